@@ -1,0 +1,68 @@
+package schema
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+)
+
+// InvalidError says why a text is not an Avro schema, and where.
+type InvalidError struct {
+	Path         string // the field that holds the fault; "" outside any field, and for broken JSON
+	Line, Column int    // from 1; columns count characters
+	Reason       string
+}
+
+func (e *InvalidError) Error() string {
+	return fmt.Sprintf("invalid schema at %s: %s", place(e.Path, e.Line, e.Column), e.Reason)
+}
+
+// LimitKind names one of the Limits.
+type LimitKind uint8
+
+// The limits that a schema can pass.
+const (
+	TextSize LimitKind = iota + 1
+	Depth
+	FieldCount
+)
+
+// LimitError reports a schema that is past one of the Limits.
+type LimitError struct {
+	Limit        LimitKind
+	Max          int
+	Line, Column int // where the limit was passed; 0 for TextSize
+}
+
+func (e *LimitError) Error() string {
+	switch e.Limit {
+	case Depth:
+		return fmt.Sprintf("the schema is nested more than %d levels deep at %s", e.Max, place("", e.Line, e.Column))
+	case FieldCount:
+		return fmt.Sprintf("the schema has more than %d fields at %s", e.Max, place("", e.Line, e.Column))
+	default:
+		return fmt.Sprintf("the schema is larger than %d bytes", e.Max)
+	}
+}
+
+func place(path string, line, column int) string {
+	if path == "" {
+		return fmt.Sprintf("line %d, column %d", line, column)
+	}
+	return fmt.Sprintf("line %d, column %d (field %s)", line, column, path)
+}
+
+func position(text string, offset int) (line, column int) {
+	before := text[:offset]
+	lineStart := strings.LastIndexByte(before, '\n') + 1
+	return strings.Count(before, "\n") + 1, utf8.RuneCountInString(before[lineStart:]) + 1
+}
+
+// brief cuts a user's text to a length that suits a message.
+func brief(s string) string {
+	const limit = 80
+	if len(s) <= limit {
+		return s
+	}
+	return strings.ToValidUTF8(s[:limit], "") + "…"
+}
