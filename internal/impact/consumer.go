@@ -1,0 +1,44 @@
+// Package impact says which pipelines and reports a change to a source hits,
+// how badly, and what their owners can do about it.
+package impact
+
+// Consumer is a pipeline or report, with the sources that it reads and writes.
+// Its name is its identity.
+type Consumer struct {
+	Name, Kind, Owner string
+	Reads             []Read
+	Writes            []string
+}
+
+// Read is a consumer's use of one source. Its JSON form is stored.
+type Read struct {
+	Source  string   `json:"source"`
+	Fields  []string `json:"fields,omitempty"`  // field paths; none means all
+	Version int      `json:"version,omitempty"` // 0 follows the latest
+}
+
+// Impact is what a change does to one consumer. Its JSON form is stored.
+type Impact struct {
+	Consumer string   `json:"consumer"`
+	Kind     string   `json:"kind,omitempty"`
+	Owner    string   `json:"owner,omitempty"`
+	Severity Severity `json:"severity"`
+	// Fields are the changed paths that earn the severity, at most MaxFields.
+	// For Upstream they are those of the chain's first consumer. The list is
+	// empty, never nil, when the source as a whole is at fault.
+	Fields []string `json:"fields"`
+	Reason string   `json:"reason"`
+	Advice string   `json:"advice"`
+	// Chain leads from the consumer that is hit directly to this one, and
+	// Via[i] is the source between Chain[i] and Chain[i+1]. Only Upstream has
+	// them. Past MaxChain consumers, one entry such as "… 12 more …" stands for
+	// the middle.
+	Chain []string `json:"chain,omitempty"`
+	Via   []string `json:"via,omitempty"`
+}
+
+// These keep an Impact small, however many fields changed or consumers lie between.
+const (
+	MaxFields = 50
+	MaxChain  = 9
+)

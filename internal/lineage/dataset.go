@@ -1,0 +1,71 @@
+package lineage
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// Dataset is a table, file or topic, as OpenLineage names it.
+type Dataset struct {
+	Namespace, Name string
+	Aliases         []string // names from the symlinks facet
+}
+
+// Candidates lists the source names that the dataset may go by, best first:
+// its name, namespace/name, its aliases, a Kafka topic's value subject, the
+// short forms of its name and aliases, and then all of those in lower case.
+func (d Dataset) Candidates() []string {
+	names := []string{d.Name, strings.TrimSuffix(d.Namespace, "/") + "/" + strings.TrimPrefix(d.Name, "/")}
+	names = append(names, d.Aliases...)
+	if strings.HasPrefix(d.Namespace, "kafka:") {
+		names = append(names, d.Name+"-value")
+	}
+	names = append(names, shortForms(d.Name)...)
+	for _, alias := range d.Aliases {
+		names = append(names, shortForms(alias)...)
+	}
+	for _, name := range names {
+		names = append(names, strings.ToLower(name))
+	}
+	seen := map[string]bool{"": true}
+	return slices.DeleteFunc(names, func(name string) bool {
+		repeated := seen[name]
+		seen[name] = true
+		return repeated
+	})
+}
+
+// shortForms gives "sales.csv" and "sales" for in/sales.csv, and
+// "public.sales" and "sales" for shop.public.sales.
+func shortForms(name string) []string {
+	name = lastPathPart(name)
+	if stem := withoutExtensions(name); stem != name {
+		return []string{name, stem}
+	}
+	parts := strings.Split(name, ".")
+	return []string{name, strings.Join(parts[max(len(parts)-2, 0):], "."), parts[len(parts)-1]}
+}
+
+// lastPathPart passes over partitions (day=2026-01-31) and wildcards.
+func lastPathPart(name string) string {
+	parts := strings.FieldsFunc(name, func(r rune) bool { return r == '/' || r == ':' })
+	for _, part := range slices.Backward(parts) {
+		if !strings.ContainsAny(part, "=*") {
+			return part
+		}
+	}
+	return ""
+}
+
+var fileExtensions = []string{
+	".avro", ".bz2", ".csv", ".gz", ".json", ".jsonl", ".ndjson", ".orc", ".parquet",
+	".snappy", ".tsv", ".txt", ".xlsx", ".zip", ".zst",
+}
+
+func withoutExtensions(name string) string {
+	for slices.Contains(fileExtensions, strings.ToLower(path.Ext(name))) {
+		name = strings.TrimSuffix(name, path.Ext(name))
+	}
+	return name
+}

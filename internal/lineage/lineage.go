@@ -1,0 +1,144 @@
+// Package lineage turns OpenLineage events into consumers.
+//
+// It reads the columnLineage, symlinks, ownership and jobType facets and
+// ignores all others. A facet marked _deleted counts as not sent.
+package lineage
+
+import (
+	"fmt"
+	"slices"
+)
+
+// MaxEventBytes is the size of the largest event that Parse reads.
+const MaxEventBytes = 16 << 20
+
+const defaultKind = "pipeline"
+
+// Job is what one event says about a job.
+type Job struct {
+	Name, Kind, Owner string // Name is "namespace/name"
+	RunID             string // empty for a JobEvent
+	// Complete is set when nothing is left to learn: the run ended well, or
+	// the event is a JobEvent, which stands alone.
+	Complete bool
+	Inputs   []Input
+	Outputs  []Dataset
+}
+
+// Input is a dataset that a job reads.
+type Input struct {
+	Dataset
+	Fields []string // sorted, spelled as in the event; nil when unknown, so all
+}
+
+// Parse reads one OpenLineage event; its errors are *InvalidError. ok is false
+// for a valid event that declares nothing: a DatasetEvent, or one without
+// datasets. The latter still fills job, since a bare COMPLETE ends a run.
+//
+// An input's fields are known when column lineage mentions the input and every
+// output has some: an output without it may be made from any field.
+func Parse(body []byte) (job Job, ok bool, err error) {
+	if len(body) > MaxEventBytes {
+		return Job{}, false, &InvalidError{Reason: fmt.Sprintf("it is larger than %d MiB", MaxEventBytes>>20)}
+	}
+	var e event
+	if err := decode(body, "", &e); err != nil {
+		return Job{}, false, err
+	}
+	if err := e.validate(); err != nil || e.Job == nil {
+		return Job{}, false, err
+	}
+	if job, err = e.job(); err != nil {
+		return Job{}, false, err
+	}
+	return job, len(job.Inputs)+len(job.Outputs) > 0, nil
+}
+
+func (e *event) job() (job Job, err error) {
+	job = Job{Name: e.Job.Namespace + "/" + e.Job.Name, Complete: true}
+	if e.Run != nil {
+		job.RunID, job.Complete = e.Run.RunID, e.EventType == "COMPLETE"
+	}
+	if job.Kind, err = jobKind(*e.Job); err != nil {
+		return job, err
+	}
+	if job.Owner, err = jobOwner(*e.Job); err != nil {
+		return job, err
+	}
+	var inputs, outputs datasets
+	if err := decodeEach(e.Inputs, "inputs", inputs.add); err != nil {
+		return job, err
+	}
+	var columns []column
+	traced := true
+	err = decodeEach(e.Outputs, "outputs", func(output entity, place string) error {
+		if err := outputs.add(output, place); err != nil {
+			return err
+		}
+		used, err := columnLineage(output, place)
+		columns, traced = append(columns, used...), traced && len(used) > 0
+		return err
+	})
+	job.Inputs, job.Outputs = inputs.asInputs(columns, traced), outputs.list
+	return job, err
+}
+
+// datasets is a list without repeats, searchable by any identity of a member.
+type datasets struct {
+	list  []Dataset
+	index map[identity]int
+}
+
+// position finds a dataset, adding it if it is new.
+func (d *datasets) position(id identity) int {
+	i, ok := d.index[id]
+	if !ok {
+		if d.index == nil {
+			d.index = map[identity]int{}
+		}
+		i = len(d.list)
+		d.index[id] = i
+		d.list = append(d.list, Dataset{Namespace: id.Namespace, Name: id.Name})
+	}
+	return i
+}
+
+func (d *datasets) add(e entity, place string) error {
+	if err := e.validate(place); err != nil {
+		return err
+	}
+	i := d.position(identity{e.Namespace, e.Name})
+	links, err := symlinks(e, place)
+	for _, link := range links {
+		if _, taken := d.index[link]; !taken {
+			d.index[link] = i
+			d.list[i].Aliases = append(d.list[i].Aliases, link.Name)
+		}
+	}
+	return err
+}
+
+// asInputs gives each dataset its columns. A dataset that only the columns
+// name is an input too: an event need not repeat the inputs of earlier ones.
+func (d *datasets) asInputs(columns []column, traced bool) []Input {
+	fields := map[int][]string{}
+	for _, c := range columns {
+		i := d.position(identity{c.Namespace, c.Name})
+		fields[i] = append(fields[i], c.Field)
+	}
+	var inputs []Input
+	for i, dataset := range d.list {
+		input := Input{Dataset: dataset}
+		if traced && !slices.Contains(fields[i], "*") {
+			input.Fields = sortedSet(fields[i])
+		}
+		inputs = append(inputs, input)
+	}
+	return inputs
+}
+
+// sortedSet sorts names in place and drops repeats.
+func sortedSet(names []string) []string {
+	slices.Sort(names)
+	return slices.Compact(names)
+}
