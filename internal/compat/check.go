@@ -1,0 +1,293 @@
+// Package compat says whether one Avro schema reads the data of another, and what
+// changed between two versions.
+package compat
+
+import (
+	"encoding/json"
+	"slices"
+	"strconv"
+	"strings"
+
+	"schemaregistry/internal/schema"
+)
+
+// Check says whether reader can read all that writer can write, by the Avro
+// specification's rules of resolution. A fault inside a named type is listed once,
+// at the first path that reaches it.
+func Check(reader, writer *schema.Type) Result {
+	var c checker
+	var result Result
+	for _, f := range c.run(reader, writer) {
+		result.add(f, voice{reader: "the reader", writer: "the writer"}, false)
+	}
+	return result
+}
+
+const (
+	// Each pair of named types is compared once. Types that share a short name can
+	// pair up in quadratically many ways, so the steps are bounded too: at some
+	// ten times what the largest ordinary schemas take.
+	maxSteps     = 20_000_000
+	stepsPerPair = 40
+	// maxReportBytes bounds the paths and names in the faults of one check.
+	maxReportBytes = 4 << 20
+)
+
+type pair struct{ reader, writer *schema.Type }
+
+type checker struct {
+	indexes
+	seen   map[pair]struct{}
+	path   path
+	faults []fault
+	probe
+
+	steps, problemBytes, warningBytes int
+}
+
+// run returns faults that are valid until the next run.
+func (c *checker) run(reader, writer *schema.Type) []fault {
+	clear(c.seen)
+	c.faults, c.probe = c.faults[:0], probe{}
+	c.steps, c.problemBytes, c.warningBytes = 0, 0, 0
+	c.read(reader, writer)
+	if c.steps > maxSteps {
+		c.faults = append(c.faults[:0], fault{code: TooComplex})
+	}
+	return c.faults
+}
+
+// read reports whether r reads w. Only a probe relies on the answer: otherwise a
+// pair that was seen before counts as read, its faults being listed already.
+func (c *checker) read(r, w *schema.Type) bool {
+	if c.steps++; r == w || c.steps > maxSteps {
+		return true
+	}
+	if w.Kind != schema.Union {
+		return c.readMember(r, w, false)
+	}
+	ok := true
+	for _, branch := range w.Branches {
+		ok = c.readMember(r, branch, true) && ok
+	}
+	return ok
+}
+
+func (c *checker) readMember(declared, w *schema.Type, inUnion bool) bool {
+	c.steps++
+	r := declared
+	if r.Kind == schema.Union {
+		r = c.branchFor(declared, w)
+	}
+	switch {
+	case r == nil || r.Kind != w.Kind && !promotes(w.Kind, r.Kind):
+		return c.mismatch(declared, w, inUnion)
+	case w.Kind.Named():
+		return c.readNamed(r, w)
+	case w.Items != nil:
+		c.path = append(c.path, step{container: w.Kind})
+		ok := c.read(r.Items, w.Items)
+		c.path.pop()
+		return ok
+	default:
+		c.checkMeaning(r, w)
+		return true
+	}
+}
+
+func promotes(from, to schema.Kind) bool {
+	switch from {
+	case schema.Int, schema.Long, schema.Float:
+		return from < to && to <= schema.Double
+	case schema.String:
+		return to == schema.Bytes
+	case schema.Bytes:
+		return to == schema.String
+	default:
+		return false
+	}
+}
+
+func (c *checker) mismatch(r, w *schema.Type, inUnion bool) bool {
+	if c.muted() {
+		return false
+	}
+	f := fault{code: TypeMismatch, reader: r.String(), writer: w.String()}
+	if inUnion || r.Kind == schema.Union {
+		f.code = MissingBranch
+	}
+	if sole := r.Sole(); sole != nil && sole.Kind == w.Kind && w.Kind.Named() {
+		f.code, f.detail = NameMismatch, aliasFor(sole, w)
+	} else if sole != nil && sole.Logical == "" && w.Logical == "" && promotes(sole.Kind, w.Kind) {
+		f.detail = w.Kind.String()
+	}
+	return c.report(f)
+}
+
+func (c *checker) readNamed(r, w *schema.Type) bool {
+	if c.probing {
+		return c.probeNamed(r, w)
+	}
+	if _, seen := c.seen[pair{r, w}]; seen {
+		return true
+	}
+	if c.seen == nil {
+		c.seen = map[pair]struct{}{}
+	}
+	c.seen[pair{r, w}] = struct{}{}
+	return c.compareNamed(r, w)
+}
+
+func (c *checker) compareNamed(r, w *schema.Type) bool {
+	if c.steps += stepsPerPair + len(r.Fields) + len(w.Symbols); c.steps > maxSteps {
+		return true
+	}
+	ok := c.namesMatch(r, w) || c.report(fault{
+		code: NameMismatch, reader: r.Kind.String() + " " + r.FullName(), writer: w.Kind.String() + " " + w.FullName(),
+		detail: aliasFor(r, w),
+	})
+	switch {
+	case w.Kind == schema.Record:
+		return c.readRecord(r, w) && ok
+	case w.Kind == schema.Enum:
+		return c.readEnum(r, w) && ok
+	case r.Size != w.Size:
+		return c.report(fault{code: SizeMismatch, reader: strconv.Itoa(r.Size), writer: strconv.Itoa(w.Size), detail: r.Name})
+	default:
+		c.checkMeaning(r, w)
+		return ok
+	}
+}
+
+func (c *checker) namesMatch(r, w *schema.Type) bool {
+	if r.Name == w.Name {
+		return true
+	}
+	c.steps += len(r.Aliases)
+	return len(r.Aliases) > 0 && slices.Contains(r.FullAliases(), w.FullName())
+}
+
+// aliasFor returns the alias by which r would read w.
+func aliasFor(r, w *schema.Type) string {
+	if w.Namespace == "" && r.Namespace != "" {
+		return "." + w.Name
+	}
+	return w.FullName()
+}
+
+func (c *checker) readRecord(r, w *schema.Type) bool {
+	ok := true
+	finder := fieldFinder{record: w, indexes: &c.indexes}
+	for i, field := range r.Fields {
+		c.path = append(c.path, step{name: field.Name})
+		written := finder.next(field.Name)
+		c.steps += len(field.Aliases)
+		for _, alias := range field.Aliases {
+			switch other := c.field(w, alias); {
+			case other == nil || other == written:
+			case written == nil:
+				written = other
+			default:
+				ok = c.ambiguous(field, written, other) && ok
+			}
+		}
+		if written != nil {
+			ok = c.read(field.Type, written.Type) && ok
+		} else if field.Default == nil {
+			ok = c.missingDefault(r, w, i)
+		}
+		c.path.pop()
+	}
+	return ok
+}
+
+// ReplacesProp is the field property that lists the aliases which were once
+// fields beside this one, until a rename was confirmed. Versions that hold both
+// are then read by name, with a warning in place of a problem.
+const ReplacesProp = "replaces"
+
+// Replaces returns the names in a field's ReplacesProp.
+func Replaces(f *schema.Field) []string {
+	var names []string
+	for _, prop := range f.Props {
+		if prop.Name == ReplacesProp && json.Unmarshal(prop.Value, &names) == nil {
+			return names
+		}
+	}
+	return nil
+}
+
+func (c *checker) ambiguous(field, first, second *schema.Field) bool {
+	f := fault{code: AmbiguousField, writer: first.Name, detail: second.Name}
+	replaced := Replaces(field)
+	c.steps += stepsPerPair * len(replaced)
+	confirmed := slices.Contains(replaced, second.Name) || slices.Contains(replaced, first.Name)
+	if confirmed {
+		f.code = ReplacedField
+	}
+	c.report(f)
+	return confirmed
+}
+
+func (c *checker) missingDefault(r, w *schema.Type, i int) bool {
+	if c.muted() {
+		return false
+	}
+	t := r.Fields[i].Type
+	f := fault{code: MissingDefault, reader: t.String(), example: exampleDefault(t)}
+	if i < len(w.Fields) && c.field(r, w.Fields[i].Name) == nil && w.Fields[i].Type.String() == f.reader {
+		f.detail = w.Fields[i].Name
+	}
+	return c.report(f)
+}
+
+func (c *checker) readEnum(r, w *schema.Type) bool {
+	if len(r.Symbols) >= len(w.Symbols) && slices.Equal(r.Symbols[:len(w.Symbols)], w.Symbols) {
+		return true
+	}
+	var missing []string
+	for _, symbol := range w.Symbols {
+		if c.position(r, symbol) < 0 {
+			missing = append(missing, symbol)
+		}
+	}
+	if len(missing) == 0 {
+		return true
+	}
+	f := fault{code: MissingSymbols, reader: r.String(), writer: listOf(missing), detail: r.DefaultSymbol}
+	if r.DefaultSymbol != "" {
+		f.code = SymbolDefaulted
+	}
+	c.report(f)
+	return r.DefaultSymbol != ""
+}
+
+func listOf(names []string) string {
+	const shown = 20
+	if len(names) <= shown {
+		return strings.Join(names, ", ")
+	}
+	return strings.Join(names[:shown], ", ") + " and " + strconv.Itoa(len(names)-shown) + " more"
+}
+
+// muted reports whether a problem would go unlisted, and so need not be described.
+func (c *checker) muted() bool { return c.probing || c.problemBytes > maxReportBytes }
+
+// report lists a fault at the present path, and returns false. Problems and
+// warnings each have their own room, so that one cannot crowd out the other.
+func (c *checker) report(f fault) bool {
+	used := &c.problemBytes
+	if f.code.isWarning() {
+		used = &c.warningBytes
+	}
+	if c.probing || *used > maxReportBytes {
+		return false
+	}
+	f.path = c.path.String()
+	c.faults = append(c.faults, f)
+	*used += 64 + len(f.path) + len(f.reader) + len(f.writer) + len(f.detail) + len(f.example)
+	if !f.code.isWarning() && c.muted() {
+		c.faults = append(c.faults, fault{code: TooManyProblems})
+	}
+	return false
+}

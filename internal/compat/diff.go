@@ -1,0 +1,262 @@
+package compat
+
+import (
+	"bytes"
+	"slices"
+
+	"schemaregistry/internal/schema"
+)
+
+// ChangeKind is the stable name of a kind of change.
+type ChangeKind string
+
+// The kinds of change. Absent and Returned come from samples, never from Diff.
+const (
+	Added          ChangeKind = "added"
+	Removed        ChangeKind = "removed"
+	Renamed        ChangeKind = "renamed"
+	Retyped        ChangeKind = "retyped"
+	MadeOptional   ChangeKind = "made_optional"
+	MadeRequired   ChangeKind = "made_required"
+	DefaultChanged ChangeKind = "default_changed"
+	DocChanged     ChangeKind = "doc_changed"
+	Reordered      ChangeKind = "reordered"
+	Absent         ChangeKind = "absent"
+	Returned       ChangeKind = "returned"
+)
+
+// Change is one difference between two versions. Its JSON is stored in the change log.
+type Change struct {
+	Kind ChangeKind `json:"kind"`
+	// Path is in the newer version's names. For Reordered it is the record's.
+	Path string `json:"path"`
+	// From and To are the old and the new type, field name, default or doc.
+	From            string `json:"from,omitempty"`
+	To              string `json:"to,omitempty"`
+	LikelyRenamedTo string `json:"likely_renamed_to,omitempty"`
+}
+
+// maxRepeatedSteps bounds the work on records that were compared at another path.
+const maxRepeatedSteps = 200_000
+
+// Diff lists what changed, in the order of to's fields, with each record's removed
+// fields last. A field that is added or removed stands for all that is below it.
+// A nil from is a record without fields.
+//
+// A change inside a shared record is listed at each of its paths, up to a bound
+// like that of Paths, and a recursive record is not entered from inside itself.
+func Diff(from, to *schema.Type) []Change {
+	d := differ{inside: map[pair]bool{}}
+	switch {
+	case from != nil:
+		d.types(from, to)
+	case to.Kind == schema.Record:
+		d.fields(&schema.Type{}, to)
+	default:
+		d.add(Added, "", to.String())
+	}
+	return d.changes
+}
+
+type differ struct {
+	indexes
+	path    path
+	inside  map[pair]bool // false for a pair that was entered and left
+	changes []Change
+
+	repeating             bool
+	repeats, steps, bytes int
+}
+
+func (d *differ) add(kind ChangeKind, from, to string) {
+	if d.bytes > 8*maxReportBytes {
+		return
+	}
+	change := Change{Kind: kind, Path: d.path.String(), From: from, To: to}
+	d.bytes += 64 + len(change.Path) + len(from) + len(to)
+	d.changes = append(d.changes, change)
+}
+
+func (d *differ) spend(steps int) {
+	if d.steps += steps; d.repeating {
+		d.repeats += steps
+	}
+}
+
+func (d *differ) types(from, to *schema.Type) {
+	if from == to {
+		return
+	}
+	d.spend(1 + len(from.Branches) + len(to.Branches))
+	var buffer [2]pair
+	pairs, same := d.pairMembers(buffer[:0], from, to)
+	if !same {
+		d.add(Retyped, from.String(), to.String())
+	}
+	if was, is := from.Nullable(), to.Nullable(); !was && is {
+		d.add(MadeOptional, from.String(), to.String())
+	} else if was && !is {
+		d.add(MadeRequired, from.String(), to.String())
+	}
+	for _, p := range pairs {
+		d.members(p.writer, p.reader)
+	}
+}
+
+// pairMembers matches the members other than null, the newer as the reader. same
+// is false if one is left over, or is not of the same type as its match.
+func (d *differ) pairMembers(pairs []pair, from, to *schema.Type) (_ []pair, same bool) {
+	if was, is := from.Sole(), to.Sole(); was != nil && is != nil && was.Kind == is.Kind {
+		return append(pairs, pair{is, was}), was.Name == is.Name && sameScalar(was, is)
+	}
+	same = true
+	for _, is := range to.Members() {
+		if is.Kind == schema.Null {
+			continue
+		}
+		was := d.sameBranch(from, is)
+		same = same && was != nil && sameScalar(was, is)
+		if was != nil {
+			pairs = append(pairs, pair{is, was})
+		}
+	}
+	nonNull := len(from.Members())
+	if from.Nullable() {
+		nonNull--
+	}
+	return pairs, same && len(pairs) == nonNull
+}
+
+func sameScalar(a, b *schema.Type) bool {
+	return a.Logical == b.Logical && a.Precision == b.Precision && a.Scale == b.Scale && a.Size == b.Size
+}
+
+func (d *differ) members(from, to *schema.Type) {
+	if to.Items != nil {
+		d.path = append(d.path, step{container: to.Kind})
+		d.types(from.Items, to.Items)
+		d.path.pop()
+	}
+	if !to.Kind.Named() {
+		return
+	}
+	p := pair{to, from}
+	inside, seen := d.inside[p]
+	if from == to || inside || seen && d.repeats > maxRepeatedSteps || d.steps > maxSteps {
+		return
+	}
+	wasRepeating := d.repeating
+	d.inside[p], d.repeating = true, seen
+	d.spend(len(from.Fields) + len(to.Fields) + len(from.Symbols) + len(to.Symbols))
+	d.steps += stepsPerPair
+	d.named(from, to)
+	d.inside[p], d.repeating = false, wasRepeating
+}
+
+func (d *differ) named(from, to *schema.Type) {
+	if from.Name == to.Name && from.Namespace != to.Namespace && len(d.path) == 0 {
+		d.add(Retyped, from.Kind.String()+" "+from.FullName(), to.Kind.String()+" "+to.FullName())
+	}
+	if from.Doc != to.Doc {
+		d.add(DocChanged, from.Doc, to.Doc)
+	}
+	if to.Kind == schema.Record {
+		d.fields(from, to)
+		return
+	}
+	if !slices.Equal(from.Symbols, to.Symbols) {
+		kind := Retyped
+		if len(from.Symbols) == len(to.Symbols) && !slices.ContainsFunc(to.Symbols, func(s string) bool { return d.position(from, s) < 0 }) {
+			kind = Reordered
+		}
+		d.add(kind, from.String()+" ("+listOf(from.Symbols)+")", to.String()+" ("+listOf(to.Symbols)+")")
+	}
+	if from.DefaultSymbol != to.DefaultSymbol {
+		d.add(DefaultChanged, from.DefaultSymbol, to.DefaultSymbol)
+	}
+}
+
+func (d *differ) fields(from, to *schema.Type) {
+	origins, kept := d.matchFields(from, to)
+	last, reordered := -1, false
+	for i, field := range to.Fields {
+		d.path = append(d.path, step{name: field.Name})
+		// A field can also take over one that stood beside it.
+		for _, alias := range field.Aliases {
+			if j := d.position(from, alias); j >= 0 && !kept[j] {
+				kept[j] = true
+				d.add(Renamed, alias, field.Name)
+			}
+		}
+		if j := origins[i]; j < 0 {
+			d.add(Added, "", field.Type.String())
+		} else {
+			d.field(from.Fields[j], field)
+			last, reordered = j, reordered || j < last
+		}
+		d.path.pop()
+	}
+	for j, field := range from.Fields {
+		if !kept[j] {
+			d.path = append(d.path, step{name: field.Name})
+			d.add(Removed, field.Type.String(), "")
+			d.path.pop()
+		}
+	}
+	if reordered {
+		d.add(Reordered, "", "")
+	}
+}
+
+// matchFields returns the place in from of each of to's fields, or -1, and which
+// of from's were matched. Names match first, then aliases; those of from count
+// too, so that a diff toward an older version shows a rename as one.
+func (d *differ) matchFields(from, to *schema.Type) (origins []int, kept []bool) {
+	origins, kept = make([]int, len(to.Fields)), make([]bool, len(from.Fields))
+	finder := fieldFinder{record: from, indexes: &d.indexes}
+	for i, field := range to.Fields {
+		origins[i] = -1
+		if finder.next(field.Name) != nil {
+			origins[i], kept[finder.cursor-1] = finder.cursor-1, true
+		}
+	}
+	match := func(i, j int) {
+		if d.spend(1); i >= 0 && j >= 0 && origins[i] < 0 && !kept[j] {
+			origins[i], kept[j] = j, true
+		}
+	}
+	for i, field := range to.Fields {
+		for _, alias := range field.Aliases {
+			match(i, d.position(from, alias))
+		}
+	}
+	for j, field := range from.Fields {
+		for _, alias := range field.Aliases {
+			match(d.position(to, alias), j)
+		}
+	}
+	return origins, kept
+}
+
+func (d *differ) field(from, to *schema.Field) {
+	if from.Name != to.Name {
+		d.add(Renamed, from.Name, to.Name)
+	}
+	d.types(from.Type, to.Type)
+	d.spend((len(to.Default) + len(to.Doc)) / 64)
+	if !sameJSON(from.Default, to.Default) {
+		d.add(DefaultChanged, string(from.Default), string(to.Default))
+	}
+	if from.Doc != to.Doc {
+		d.add(DocChanged, from.Doc, to.Doc)
+	}
+}
+
+func sameJSON(a, b []byte) bool {
+	if bytes.Equal(a, b) {
+		return true
+	}
+	idA, errA := schema.Identity(a)
+	idB, errB := schema.Identity(b)
+	return errA == nil && errB == nil && idA == idB
+}
