@@ -1,18 +1,31 @@
 package impact
 
-import "strings"
+import (
+	"iter"
+	"strings"
+
+	"schemaregistry/internal/schema"
+)
 
 // Covers reports whether reading the declared field path touches path: they
 // are equal, or one lies inside the other, as items[].sku does in items. The
 // empty path is the whole schema.
 func Covers(declared, path string) bool {
-	return within(declared, path) || within(path, declared)
+	return schema.Within(path, declared) || schema.Within(declared, path)
 }
 
-// within reports whether path is outer or lies inside it.
-func within(outer, path string) bool {
-	rest, ok := strings.CutPrefix(path, outer)
-	return ok && (outer == "" || rest == "" || startsStep(rest[0]))
+// steps splits items[].sku into "items", "[]" and ".sku".
+func steps(path string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for rest := path; rest != ""; {
+			end := strings.IndexAny(rest[1:], ".[{") + 1
+			if end == 0 {
+				end = len(rest)
+			}
+			if !yield(rest[:end]) {
+				return
+			}
+			rest = rest[end:]
+		}
+	}
 }
-
-func startsStep(c byte) bool { return c == '.' || c == '[' || c == '{' }

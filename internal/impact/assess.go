@@ -1,0 +1,115 @@
+package impact
+
+import (
+	"cmp"
+	"slices"
+
+	"schemaregistry/internal/compat"
+	"schemaregistry/internal/schema"
+)
+
+// Situation is one change to one source.
+type Situation struct {
+	Source string
+	// From and To are the same pointer when only absences changed. From is nil
+	// for a first version, and To is nil when the source is deleted.
+	From, To *schema.Type
+	Absences []compat.Change // of the kinds absent and returned, in To's names
+	// Pinned has the schemas of the versions that consumers pin. A read of a
+	// version that is not here is judged as if it followed the latest.
+	Pinned map[int]*schema.Type
+}
+
+// Assess lists the consumers that s affects, worst first and then by name.
+// consumers must include those of other sources, which may lie downstream.
+//
+// Schemas are compared once for each version that is read, however many
+// consumers read it.
+func Assess(s Situation, consumers []Consumer) []Impact {
+	sorted := make([]*Consumer, len(consumers))
+	for i := range consumers {
+		sorted[i] = &consumers[i]
+	}
+	slices.SortFunc(sorted, func(a, b *Consumer) int { return cmp.Compare(a.Name, b.Name) })
+
+	a := assessor{Situation: s, indexes: map[int]index{}}
+	impacts := make([]Impact, len(sorted))
+	for i, c := range sorted {
+		impacts[i] = a.direct(c)
+	}
+	spread(sorted, impacts)
+	return worstFirst(sorted, impacts)
+}
+
+func worstFirst(consumers []*Consumer, impacts []Impact) []Impact {
+	count := 0
+	for i := range impacts {
+		if impacts[i].Severity != "" {
+			count++
+		}
+	}
+	listed := make([]Impact, 0, count)
+	for _, severity := range slices.Backward(severities) {
+		for i, c := range consumers {
+			if impact := &impacts[i]; impact.Severity == severity {
+				impact.Consumer, impact.Kind, impact.Owner = c.Name, c.Kind, c.Owner
+				listed = append(listed, *impact)
+			}
+		}
+	}
+	return listed
+}
+
+type assessor struct {
+	Situation
+	delta   *delta        // nil until somebody reads the source
+	indexes map[int]index // by pinned version; 0 for followers
+	found   []*finding    // reused from one consumer to the next
+}
+
+// direct is the impact of what c itself reads from the source; zero for none.
+func (a *assessor) direct(c *Consumer) Impact {
+	a.found = a.found[:0]
+	for _, severity := range []Severity{Breaks, WrongResults, Info} {
+		for _, read := range c.Reads {
+			if read.Source == a.Source {
+				a.found = a.index(read.Version).appendTouched(a.found, severity, read.Fields)
+			}
+		}
+		if len(a.found) > 0 {
+			impact := summarize(a.found)
+			impact.Owner = c.Owner
+			return impact
+		}
+	}
+	return Impact{}
+}
+
+func (a *assessor) index(version int) index {
+	if a.Pinned[version] == nil {
+		version = 0
+	}
+	x, ok := a.indexes[version]
+	if !ok {
+		x = newIndex(a.findings(version))
+		a.indexes[version] = x
+	}
+	return x
+}
+
+func (a *assessor) findings(version int) []*finding {
+	if a.To == nil {
+		return []*finding{{
+			severity: Breaks,
+			reason:   "The source " + a.Source + " was deleted.",
+			advice:   "Read another source, or retire this consumer.",
+		}}
+	}
+	if a.delta == nil {
+		a.delta = newDelta(a.Situation)
+	}
+	if version == 0 {
+		return a.delta.forFollowers()
+	}
+	return a.delta.forPinned(version, a.Pinned[version])
+}

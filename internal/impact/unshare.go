@@ -1,0 +1,57 @@
+package impact
+
+import "schemaregistry/internal/schema"
+
+// maxRepeats bounds the types that unshare copies more than once: copying every
+// use can take exponential time.
+const maxRepeats = 100_000
+
+// unshare copies t so that each use of a named type is a type of its own, and
+// unrolls recursion once. compat reports a fault in a named type at the first
+// path to it, which would hide a fault in billing.zip from the readers of
+// shipping.zip. Past maxRepeats, uses share a copy again.
+func unshare(t *schema.Type) *schema.Type {
+	u := unsharer{copies: map[*schema.Type]*schema.Type{}, depth: map[*schema.Type]int{}}
+	return u.copy(t, false)
+}
+
+type unsharer struct {
+	copies  map[*schema.Type]*schema.Type // the newest of each named type
+	depth   map[*schema.Type]int          // how many times the walk is inside it
+	repeats int
+}
+
+func (u *unsharer) copy(t *schema.Type, repeat bool) *schema.Type {
+	if repeat {
+		u.repeats++
+	}
+	if t.Kind.Primitive() {
+		return t
+	}
+	earlier := u.copies[t]
+	if earlier != nil && (u.depth[t] > 1 || u.repeats > maxRepeats) {
+		return earlier
+	}
+	c := new(*t)
+	if t.Kind.Named() {
+		u.copies[t], repeat = c, earlier != nil
+		u.depth[t]++
+		defer func() { u.depth[t]-- }()
+	}
+	if repeat {
+		u.repeats += len(t.Symbols) // each copy's are compared again
+	}
+	c.Fields, c.Branches = nil, nil
+	for _, field := range t.Fields {
+		f := *field
+		f.Type = u.copy(field.Type, repeat)
+		c.Fields = append(c.Fields, &f)
+	}
+	for _, branch := range t.Branches {
+		c.Branches = append(c.Branches, u.copy(branch, repeat))
+	}
+	if t.Items != nil {
+		c.Items = u.copy(t.Items, repeat)
+	}
+	return c
+}
