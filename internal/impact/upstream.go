@@ -30,6 +30,7 @@ func spread(consumers []*Consumer, impacts []Impact) {
 	if len(queue) == 0 {
 		return
 	}
+	queue = slices.Grow(queue, len(consumers)-len(queue))
 	readers := readersBySource(consumers)
 	for next := 0; next < len(queue); next++ {
 		from := queue[next]
@@ -76,9 +77,8 @@ func (r route) impact() Impact {
 	if r.origin.Severity == WrongResults {
 		state = "gives wrong results"
 	}
-	reason := fmt.Sprintf("It reads %s, written by %s, which %s.", source, writer, state)
 	if r.length > 2 {
-		reason = fmt.Sprintf("It reads %s, written by %s downstream of %s, which %s.", source, writer, first, state)
+		writer += " downstream of " + first
 	}
 	if r.origin.Owner != "" {
 		first += " (" + r.origin.Owner + ")"
@@ -86,8 +86,8 @@ func (r route) impact() Impact {
 	return Impact{
 		Severity: Upstream,
 		Fields:   r.origin.Fields,
-		Reason:   reason,
-		Advice:   fmt.Sprintf("Distrust new data in %s until %s is fixed, then rerun.", source, first),
+		Reason:   "It reads " + source + ", written by " + writer + ", which " + state + ".",
+		Advice:   "Distrust new data in " + source + " until " + first + " is fixed, then rerun.",
 		Chain:    r.chain,
 		Via:      r.via,
 	}
