@@ -2,6 +2,7 @@ package schema
 
 import (
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -132,10 +133,11 @@ func (v value) compact() []byte {
 	quoted := false
 	for i := 0; i < len(raw); i++ {
 		c := raw[i]
-		if c == '\\' {
+		switch c {
+		case '\\':
 			out = append(out, c)
 			i++
-		} else if c == '"' {
+		case '"':
 			quoted = !quoted
 		}
 		if quoted || c > ' ' {
@@ -155,13 +157,8 @@ type nameSet struct {
 func (s *nameSet) reset() { s.n, s.many = 0, nil }
 
 func (s *nameSet) has(name string) bool {
-	for _, held := range s.few[:s.n] {
-		if held == name {
-			return true
-		}
-	}
 	_, ok := s.many[name]
-	return ok
+	return ok || slices.Contains(s.few[:s.n], name)
 }
 
 // add reports whether name is new.

@@ -160,5 +160,6 @@ func (p *printer) quote(s string) {
 			out = utf8.AppendRune(out, r)
 		}
 	}
-	p.out = append(out, '"')
+	p.out = out
+	p.raw(`"`)
 }
