@@ -1,0 +1,104 @@
+package warehouse
+
+import (
+	"slices"
+	"strings"
+)
+
+// Every change to a Delta table's metadata fails the writes that are under way.
+var databricks = dialect{
+	name: "databricks", title: "Databricks",
+
+	quoteName: backticked,
+	// Spark substitutes ${name} before it parses, even inside a string.
+	quoteText:    quoteWith("'", "'", `\'`, `\`, `\\`, "\n", `\n`, "\r", `\r`, "${", `\u0024{`),
+	maxNameBytes: 255,
+	tableParts:   3,
+	reservedNames: []string{ // the change data feed's
+		"_change_type", "_commit_version", "_commit_timestamp",
+	},
+
+	types: map[kind]string{
+		kindBoolean: "BOOLEAN", kindInt: "INT", kindLong: "BIGINT", kindFloat: "FLOAT", kindDouble: "DOUBLE",
+		kindText: "STRING", kindBytes: "BINARY", kindDate: "DATE", kindTime: "STRING",
+		kindTimestamp: "TIMESTAMP", kindLocalTimestamp: "TIMESTAMP_NTZ",
+		kindTimestampNanos: "BIGINT", kindLocalTimestampNanos: "BIGINT",
+		kindJSON: "STRING", kindArray: "ARRAY<%s>", kindMap: "MAP<STRING, %s>", kindStruct: "STRUCT<%s>",
+	},
+	decimal:    decimalUpTo("DECIMAL", 38, 38),
+	member:     "{name}: {type}",
+	canRequire: anyType,
+	inPlace: func(from, to dataType) bool { // Delta counts 20 digits in a BIGINT
+		return from.kind != kindLong || to.precision-to.scale >= 20
+	},
+	maxDepth: 32,
+
+	literals: literalsWith(map[kind]string{
+		kindBytes: "X{text}", kindDate: "DATE {text}", kindTime: "{text}",
+		kindTimestamp: "TIMESTAMP '{raw}+00:00'", kindLocalTimestamp: "TIMESTAMP_NTZ {text}",
+		kindJSON: "{text}", kindArray: "ARRAY({items})", kindMap: "MAP_FROM_ARRAYS(ARRAY({keys}), ARRAY({items}))",
+	}),
+	buildStruct: "NAMED_STRUCT({members})",
+	buildMember: "{text}, {value}",
+	eachElement: map[kind]string{
+		kindArray: "TRANSFORM({value}, {variable} -> {result})",
+		kindMap:   "TRANSFORM_VALUES({value}, ({variable}_key, {variable}) -> {result})",
+	},
+
+	notNullFirst:  true,
+	inlineComment: "COMMENT {comment}",
+	tableOptions: func(columns []*column) string {
+		if slices.ContainsFunc(columns, func(c *column) bool { return c.value != nil }) {
+			return " USING DELTA TBLPROPERTIES (" + deltaDefaults + ")"
+		}
+		return " USING DELTA"
+	},
+	add: action{
+		statement: "ALTER TABLE {table} ADD COLUMNS ({clauses})", clause: "{definition}", cost: instant(BlocksWrites),
+		needs: func(c change) *prerequisite {
+			if !hasLocalTimestamp(c.after.typ) {
+				return nil
+			}
+			return deltaFeature("'delta.feature.timestampNtz' = 'supported'", "timestamps without a zone", "")(c)
+		},
+	},
+	rename: action{
+		statement: "ALTER TABLE {table} RENAME COLUMN {name} TO {to}", cost: instant(BlocksWrites),
+		needs: deltaFeature("'delta.columnMapping.mode' = 'name'", "renaming columns", "Streams and change feeds that read the table may need a restart."),
+	},
+	retype: action{
+		statement: "ALTER TABLE {table} ALTER COLUMN {name} TYPE {type}", cost: instant(BlocksWrites),
+		needs: deltaFeature("'delta.enableTypeWidening' = 'true'", "widening types", "It needs Databricks Runtime 15.4 or later."),
+	},
+	lift:    action{statement: "ALTER TABLE {table} ALTER COLUMN {name} DROP NOT NULL", cost: instant(BlocksWrites)},
+	comment: action{statement: "ALTER TABLE {table} ALTER COLUMN {name} COMMENT {comment}", cost: instant(BlocksWrites)},
+	setDefault: action{
+		statement: "ALTER TABLE {table} ALTER COLUMN {name} SET DEFAULT {default}", cost: instant(BlocksWrites),
+		needs: deltaFeature(deltaDefaults, "column defaults", ""),
+	},
+	update:        standardUpdate,
+	updateBlocks:  BlocksWrites,
+	nestedChanges: byPath,
+
+	swap: []step{
+		{"ALTER TABLE {table} RENAME TO {old}", "Keep the old table under another name.", BlocksReads},
+		{"ALTER TABLE {new} RENAME TO {table}", "Put the new table in its place.", BlocksReads},
+	},
+}
+
+const deltaDefaults = "'delta.feature.allowColumnDefaults' = 'supported'"
+
+func deltaFeature(property, purpose, caution string) func(change) *prerequisite {
+	needed := &prerequisite{
+		sql:    "ALTER TABLE {table} SET TBLPROPERTIES (" + property + ")",
+		reason: "Allow " + purpose + ".",
+		note:   strings.TrimSpace("Allowing " + purpose + " raises the table's Delta protocol, which can shut out older clients. " + caution),
+	}
+	return func(change) *prerequisite { return needed }
+}
+
+func hasLocalTimestamp(t dataType) bool {
+	t = t.innermost()
+	return t.kind == kindLocalTimestamp ||
+		t.members != nil && slices.ContainsFunc(t.members.columns, func(m *column) bool { return hasLocalTimestamp(m.typ) })
+}

@@ -1,0 +1,55 @@
+package warehouse
+
+var duckdb = dialect{
+	name: "duckdb", title: "DuckDB",
+
+	quoteName:    doubleQuoted,
+	quoteText:    plainText,
+	maxNameBytes: 1000,
+	tableParts:   3,
+
+	types: map[kind]string{
+		kindBoolean: "BOOLEAN", kindInt: "INTEGER", kindLong: "BIGINT", kindFloat: "FLOAT", kindDouble: "DOUBLE",
+		kindText: "VARCHAR", kindBytes: "BLOB", kindUUID: "UUID", kindDate: "DATE", kindTime: "TIME",
+		kindTimestamp: "TIMESTAMPTZ", kindLocalTimestamp: "TIMESTAMP",
+		kindTimestampNanos: "TIMESTAMP_NS", kindLocalTimestampNanos: "TIMESTAMP_NS",
+		kindJSON: "JSON", kindArray: "%s[]", kindMap: "MAP(VARCHAR, %s)", kindStruct: "STRUCT(%s)",
+	},
+	decimal:    decimalUpTo("DECIMAL", 38, 38),
+	member:     "{name} {type}",
+	canRequire: anyType,
+	inPlace:    anyChange,
+	maxDepth:   32,
+
+	literals: literalsWith(map[kind]string{
+		kindBytes: "from_hex({text})", kindDate: "DATE {text}", kindTime: "TIME {text}",
+		kindTimestamp: "TIMESTAMPTZ '{raw}+00'", kindLocalTimestamp: "TIMESTAMP {text}",
+		kindTimestampNanos: "{cast}", kindLocalTimestampNanos: "{cast}",
+		kindJSON: "{text}", kindArray: "[{items}]", kindMap: "MAP([{keys}], [{items}])",
+	}),
+	buildStruct: "struct_pack({members})",
+	buildMember: "{name} := {value}",
+	eachElement: map[kind]string{
+		kindArray: "list_transform({value}, lambda {variable}: {result})",
+		kindMap:   "MAP(map_keys({value}), list_transform(map_values({value}), lambda {variable}: {result}))",
+	},
+
+	add:          action{statement: "ALTER TABLE {table} ADD COLUMN {definition}", cost: instant(BlocksWrites)},
+	rename:       action{statement: "ALTER TABLE {table} RENAME COLUMN {name} TO {to}", cost: instant(BlocksWrites)},
+	retype:       action{statement: "ALTER TABLE {table} ALTER COLUMN {name} TYPE {type}{using}", cost: rewriting(BlocksWrites)},
+	lift:         action{statement: "ALTER TABLE {table} ALTER COLUMN {name} DROP NOT NULL", cost: instant(BlocksWrites)},
+	comment:      action{statement: "COMMENT ON COLUMN {table}.{name} IS {comment}", cost: instant(BlocksNothing)},
+	update:       standardUpdate,
+	updateBlocks: BlocksWrites,
+
+	fillsLast:     true,
+	transactional: true,
+	swap:          renameTwice(BlocksWrites),
+
+	advice: func(p *Plan) []string {
+		if len(p.Retyped)+len(p.Vacated) == 0 {
+			return nil
+		}
+		return []string{"DuckDB will not rename or retype a column while the table has an index, and does not update the views that name one."}
+	},
+}

@@ -1,0 +1,263 @@
+package warehouse
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"schemaregistry/internal/schema"
+)
+
+// Named types can be shared, so a small schema may spell out to any size. These
+// bound the work for one version, and the memory for all.
+const (
+	maxExpandedBytes = 64 << 20
+	bytesPerType     = 256
+	maxTotalColumns  = 200_000
+)
+
+// folder applies versions to a table, one after another.
+type folder struct {
+	*dialect
+	flatten bool
+	table   *record
+	events  []event
+
+	version, previous int
+	shapes            shapes
+	spent             int
+	columns, records  int
+}
+
+// place is where in a table a record's fields are being applied.
+type place struct {
+	record   *record
+	fields   *fieldSet
+	parent   *field // of flattened fields
+	path     string
+	depth    int
+	optional bool                       // a record above may be missing
+	defaults map[string]json.RawMessage // from the default of a new, flattened record
+}
+
+// foldHistory returns the table for version last, which is empty for 0.
+func foldHistory(d *dialect, r Request, last int) (*folder, error) {
+	f := &folder{dialect: d, flatten: r.Nested == "flatten", table: &record{}}
+	for _, v := range r.History {
+		if v.Number > last {
+			break
+		}
+		f.version, f.previous, f.spent = v.Number, f.version, 0
+		f.shapes = shapes{byRecord: map[*schema.Type]*shape{}}
+		fields := v.Schema.Fields
+		if v.Schema.Kind != schema.Record {
+			fields = []*schema.Field{{Name: "value", Type: v.Schema, Doc: v.Schema.Doc}}
+		}
+		f.applyFields(place{record: f.table, fields: &f.table.fields}, fields)
+		if f.exhausted() {
+			return nil, &UnfitError{Dialect: d.name, Version: v.Number, Reason: "it has too many columns once each named type is spelled out wherever it is used"}
+		}
+	}
+	for _, c := range f.table.columns {
+		c.notNull = c.requiredAt == last && d.canRequire(c.typ)
+	}
+	return f, nil
+}
+
+func (f *folder) spend(bytes int) { f.spent += bytesPerType + bytes }
+
+func (f *folder) exhausted() bool { return f.spent > maxExpandedBytes || f.columns > maxTotalColumns }
+
+func (f *folder) event(format string, args ...any) {
+	f.events = append(f.events, event{f.version, fmt.Sprintf(format, args...)})
+}
+
+func (f *folder) applyFields(at place, declared []*schema.Field) {
+	merges := f.followAliases(at, declared)
+	for _, d := range declared {
+		f.spend(len(at.path) + len(d.Name) + len(d.SourceName) + len(d.Doc) + len(d.Default) + bytesPerType*len(d.Aliases))
+		if f.exhausted() {
+			return
+		}
+		f.applyField(at, at.fields.get(d.Name, at.parent), d)
+	}
+	for _, m := range merges {
+		f.merge(at.record, m.from, at.fields.byName[m.into])
+	}
+}
+
+func (f *folder) applyField(at place, own *field, declared *schema.Field) {
+	isNew, hadColumns := own.seenAt == 0, len(own.columns) > 0
+	own.seenAt, own.aliases, own.sourceName = f.version, declared.Aliases, declared.SourceName
+	path := schema.FieldPath(at.path, declared.Name)
+	value := declared.Default
+	if inherited, ok := at.defaults[declared.Name]; ok {
+		value = inherited
+	}
+
+	branches, flattened := f.branches(declared.Type, at)
+	homes := f.house(at.record, own, path, branches)
+	for i, home := range homes {
+		if home.loadedAt != f.version {
+			home.loadedAt, home.takes = f.version, nil
+		}
+		home.takes = append(home.takes, branches[i].typ)
+		if declared.Doc != "" {
+			home.doc = declared.Doc
+		}
+		f.applyMembers(home.typ, branches[i].typ, path, at.depth)
+	}
+	if !hadColumns && at.record == f.table && !at.optional {
+		f.setDefault(path, value, declared.Type, branches, homes)
+	}
+	required := !at.optional && len(homes) == len(declared.Type.Members())
+	if required && len(own.columns) == 1 && own.columns[0].requiredAt == f.previous {
+		own.columns[0].requiredAt = f.version
+	}
+	if flattened != nil {
+		inside := place{
+			record: at.record, fields: &own.children, parent: own, path: path, depth: at.depth + 1,
+			optional: at.optional || len(declared.Type.Members()) > 1,
+		}
+		if isNew && json.Unmarshal(value, &inside.defaults) != nil {
+			inside.defaults = nil
+		}
+		f.applyFields(inside, flattened.Fields)
+	}
+}
+
+// branch is one kind of value that a field has.
+type branch struct {
+	typ dataType
+	why string // it is kept as text or JSON
+}
+
+// branches returns the kinds of value of t that need a column, and apart from
+// them the record whose fields are to be flattened, if any.
+func (f *folder) branches(t *schema.Type, at place) (branches []branch, flattened *schema.Type) {
+	records := 0
+	for _, member := range t.Members() {
+		if member.Kind == schema.Record {
+			records++
+		}
+	}
+	for _, member := range t.Members() {
+		switch isRecord := member.Kind == schema.Record; {
+		case !f.shapes.hasValues(member):
+			f.spend(0)
+		case isRecord && records > 1:
+			f.spend(0)
+			branches = append(branches, branch{dataType{kind: kindJSON, avro: member}, "it is one of several records"})
+		case isRecord && f.flatten && at.record == f.table && f.unexpandable(member, at.depth) == "":
+			flattened = member
+		default:
+			typ, why := f.typeOf(member, at.depth)
+			branches = append(branches, branch{typ, why})
+		}
+	}
+	return branches, flattened
+}
+
+// applyMembers applies the record inside v to the struct inside a column's type.
+func (f *folder) applyMembers(t, v dataType, path string, depth int) {
+	for t.isContainer() {
+		t, v, path = *t.element, *v.element, v.avro.ContentPath(path)
+	}
+	if t.kind == kindStruct {
+		f.applyFields(place{record: t.members, fields: &t.members.fields, path: path, depth: depth + 1}, v.avro.Fields)
+	}
+}
+
+// house returns a column for each branch, widening or adding columns as needed.
+func (f *folder) house(r *record, own *field, path string, branches []branch) []*column {
+	for _, b := range branches {
+		if own.columnHolding(b.typ) != nil || f.widenFor(r, own, path, b.typ, branches) {
+			continue
+		}
+		suffix := ""
+		if len(own.columns) > 0 {
+			suffix = "__" + b.typ.label()
+		}
+		c := f.addColumn(r, own, b.typ, suffix, r.names.claim(f.dialect, own.columnName()+suffix))
+		own.columns = append(own.columns, c)
+		if suffix != "" {
+			f.event("From version %d, the %s values of %s go in %s. Queries that read only %s will not see them.",
+				f.version, b.typ.avro, path, c.name, own.columns[0].name)
+		}
+		if b.why != "" {
+			f.event("%s is kept as %s, because %s.", path, f.sqlType(b.typ), b.why)
+		}
+	}
+	homes := make([]*column, len(branches))
+	for i, b := range branches {
+		homes[i] = own.columnHolding(b.typ)
+		if homes[i].superseded && homes[i].loadedAt != f.previous && homes[i].loadedAt != f.version {
+			f.event("From version %d, the %s values of %s go in %s again, which holds them exactly.", f.version, b.typ.avro, path, homes[i].name)
+		}
+	}
+	return homes
+}
+
+// widenFor makes one of the field's columns take v under its present name.
+func (f *folder) widenFor(r *record, own *field, path string, v dataType, branches []branch) bool {
+	for i, c := range own.columns {
+		if c.superseded {
+			continue
+		}
+		wider, exact := f.widen(c.typ, v)
+		if exact && (c.past[0].version == f.version || f.widensInPlace(c.typ, wider)) {
+			c.typ = wider
+			c.remember(f.version)
+			return true
+		}
+		if !exact {
+			var ok bool
+			stillNeeded := slices.ContainsFunc(branches, func(b branch) bool { return c.typ.holds(b.typ) })
+			if wider, ok = rounded(c.typ, v); !ok || stillNeeded {
+				continue
+			}
+		}
+		own.columns[i] = f.takeOver(r, c, wider)
+		own.columns = append(own.columns, c)
+		f.event("Version %d widens %s, which %s cannot do in place without loss. A new column takes the name %s, and the exact earlier values stay in %s.",
+			f.version, path, f.title, own.columns[i].name, c.name)
+		return true
+	}
+	return false
+}
+
+// takeOver adds a wider column under old's name, filled from old.
+func (f *folder) takeOver(r *record, old *column, wider dataType) *column {
+	c := f.addColumn(r, old.field, wider, old.suffix, old.name)
+	c.value, c.doc = old.value, old.doc
+	old.superseded = true
+	old.suffix += "__" + old.typ.label()
+	old.name = r.names.claim(f.dialect, old.field.columnName()+old.suffix)
+	old.remember(f.version)
+	f.addFill(r, fill{from: old, into: c, takeover: true})
+	return c
+}
+
+func (f *folder) addColumn(r *record, own *field, t dataType, suffix, name string) *column {
+	inner := &t
+	for inner.element != nil {
+		element := *inner.element
+		inner.element, inner = &element, &element
+	}
+	if inner.kind == kindStruct {
+		f.records++
+		inner.members = &record{id: f.records}
+	}
+	c := &column{index: len(r.columns), name: name, typ: t, field: own, suffix: suffix}
+	c.remember(f.version)
+	r.columns = append(r.columns, c)
+	f.columns++
+	return c
+}
+
+func (f *folder) addFill(r *record, added fill) {
+	added.version = f.version
+	added.remark = fmt.Sprintf("Copied to %s at version %d.", added.into.name, f.version)
+	added.from.remarks = append(added.from.remarks, added.remark)
+	r.fills = append(r.fills, added)
+}

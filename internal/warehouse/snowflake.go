@@ -1,0 +1,44 @@
+package warehouse
+
+var snowflake = dialect{
+	name: "snowflake", title: "Snowflake",
+
+	quoteName:    doubleQuoted,
+	quoteText:    escapedText,
+	upperCase:    true,
+	maxNameBytes: 255,
+	tableParts:   3,
+	reservedNames: []string{ // refused as column names even in quotes
+		"CURRENT_DATE", "CURRENT_TIME", "CURRENT_TIMESTAMP", "CURRENT_USER", "LOCALTIME", "LOCALTIMESTAMP",
+	},
+
+	types: map[kind]string{
+		kindBoolean: "BOOLEAN", kindInt: "NUMBER(38,0)", kindLong: "NUMBER(38,0)", kindFloat: "FLOAT", kindDouble: "FLOAT",
+		kindText: "VARCHAR", kindBytes: "BINARY", kindDate: "DATE", kindTime: "TIME(6)",
+		kindTimestamp: "TIMESTAMP_TZ(9)", kindLocalTimestamp: "TIMESTAMP_NTZ(9)",
+		kindJSON: "VARIANT", kindJSONArray: "ARRAY", kindJSONMap: "OBJECT",
+	},
+	decimal:    decimalUpTo("NUMBER", 38, 37),
+	canRequire: anyType,
+	inPlace: func(from, to dataType) bool {
+		return from.kind == kindDecimal && to.kind == kindDecimal && from.scale == to.scale
+	},
+	maxDepth: 100,
+
+	// ADD COLUMN takes only a bare constant, and a default cannot be set later.
+	literals: literalsWith(nil),
+
+	inlineComment: "COMMENT {comment}",
+	add:           action{statement: "ALTER TABLE {table} ADD COLUMN {clauses}", clause: "{definition}", cost: instant(BlocksNothing)},
+	rename:        action{statement: "ALTER TABLE {table} RENAME COLUMN {name} TO {to}", cost: instant(BlocksNothing)},
+	retype:        action{statement: "ALTER TABLE {table} ALTER {clauses}", clause: "COLUMN {name} SET DATA TYPE {type}", cost: instant(BlocksNothing)},
+	lift:          action{statement: "ALTER TABLE {table} ALTER {clauses}", clause: "COLUMN {name} DROP NOT NULL", cost: instant(BlocksNothing)},
+	comment:       action{statement: "ALTER TABLE {table} ALTER {clauses}", clause: "COLUMN {name} COMMENT {comment}", cost: instant(BlocksNothing)},
+	update:        standardUpdate,
+	updateBlocks:  BlocksWrites,
+
+	swap: []step{
+		{"ALTER TABLE {table} SWAP WITH {new}", "Put the new table in place.", BlocksNothing},
+		{"ALTER TABLE {new} RENAME TO {old}", "Keep the old table under another name.", BlocksNothing},
+	},
+}
