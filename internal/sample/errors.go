@@ -1,6 +1,7 @@
 package sample
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 )
@@ -40,4 +41,23 @@ func place(file string, line int64, column int) string {
 		return ""
 	}
 	return strings.Join(parts, ", ") + ": "
+}
+
+// inFile names the member of an archive that err is about.
+func inFile(err error, name string) error {
+	if broken, ok := errors.AsType[*Error](err); ok {
+		broken.File = name
+	}
+	if limit, ok := errors.AsType[*LimitError](err); ok {
+		limit.File = name
+	}
+	return err
+}
+
+// onLine says how far the text had got when a decompressor failed.
+func onLine(err error, line int64) error {
+	if broken, ok := errors.AsType[*Error](err); ok && broken.Line == 0 {
+		broken.Line = line
+	}
+	return err
 }

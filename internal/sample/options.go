@@ -48,7 +48,7 @@ func (o Options) Validate() error {
 		return &OptionError{"delimiter", o.Delimiter, "use one ASCII character other than a quote or a line end, or tab, comma, semicolon, pipe or space"}
 	}
 	if o.Encoding != "" {
-		if _, err := encodingByLabel(o.Encoding); err != nil {
+		if _, err := charsetByLabel(o.Encoding); err != nil {
 			return &OptionError{"encoding", o.Encoding, "use a name such as utf-8, utf-16le, windows-1252 or shift_jis"}
 		}
 	}

@@ -1,5 +1,13 @@
 package cell
 
+import (
+	"math"
+	"math/big"
+	"strconv"
+	"strings"
+	"time"
+)
+
 // A Mark is the character before a number's fraction.
 type Mark byte
 
@@ -23,4 +31,122 @@ const (
 type Convention struct {
 	Mark  Mark
 	Order Order
+}
+
+// Allows reports whether a value of that shape can be read under c.
+func (c Convention) Allows(s Shape) bool {
+	return !s.Has(c.excluded())
+}
+
+func (c Convention) excluded() Shape {
+	excluded := NeedsComma
+	if c.Mark == Comma {
+		excluded = NeedsPoint
+	}
+	if c.Order == MonthFirst {
+		return excluded | DayFirstOnly
+	}
+	return excluded | MonthFirstOnly
+}
+
+// Groups reports whether c reads the one mark of 1,234 or 1.234 as a separator
+// of thousands, which makes the number whole.
+func (c Convention) Groups(s Shape) bool {
+	if c.Mark == Comma {
+		return s.Has(MaybePoint)
+	}
+	return s.Has(MaybeComma)
+}
+
+func (c Convention) number(text []byte) (number, bool) {
+	n, ok := parseNumber(text)
+	if c.Groups(n.shape) {
+		n.exponent = len(n.fraction)
+	}
+	return n, ok && c.Allows(n.shape)
+}
+
+// Long returns the value of a whole number that 64 bits hold.
+func (c Convention) Long(text []byte) (int64, bool) {
+	n, ok := c.number(text)
+	var buf [40]byte
+	digits, exponent := n.significant(buf[:0])
+	if !ok || exponent < 0 {
+		return 0, false
+	}
+	magnitude, ok := toUint64(digits, exponent)
+	if n.shape.Has(Minus) {
+		return int64(-magnitude), ok && magnitude <= -math.MinInt64
+	}
+	return int64(magnitude), ok && magnitude <= math.MaxInt64
+}
+
+// Double returns the double nearest to a number, a NaN or an infinity.
+func (c Convention) Double(text []byte) (float64, bool) {
+	n, ok := c.number(text)
+	if !ok {
+		if Read(text).Shape != NotFinite {
+			return 0, false
+		}
+		if value, err := strconv.ParseFloat(string(text), 64); err == nil {
+			return value, true
+		}
+		return math.NaN(), true // strconv takes no sign on a NaN
+	}
+	var buf [40]byte
+	value := toFloat64(n.significant(buf[:0]))
+	if n.shape.Has(Minus) {
+		value = -value
+	}
+	return value, !math.IsInf(value, 0)
+}
+
+// Decimal returns a number × 10^scale, if that is whole and has at most
+// precision digits.
+func (c Convention) Decimal(text []byte, precision, scale int) (*big.Int, bool) {
+	n, ok := c.number(text)
+	digits, exponent := n.significant(nil)
+	if !ok || len(digits) == 0 {
+		return new(big.Int), ok
+	}
+	zeros := exponent + scale
+	if zeros < 0 || len(digits)+zeros > precision {
+		return nil, false
+	}
+	unscaled, _ := new(big.Int).SetString(string(digits)+strings.Repeat("0", zeros), 10)
+	if n.shape.Has(Minus) {
+		unscaled.Neg(unscaled)
+	}
+	return unscaled, true
+}
+
+// Boolean returns the value of any spelling of a boolean, 0 and 1 among them.
+func (Convention) Boolean(text []byte) (value, ok bool) {
+	shape := Read(text).Shape
+	if shape.Has(Bit) {
+		return text[0] == '1', true
+	}
+	return shape.Has(True), shape.Kind() == Boolean
+}
+
+// Moment returns the value of a date, a time or both, and which it is: Date,
+// Time, LocalTime or ZonedTime. A time alone falls on 1 January 1970, and what
+// has no zone is given in UTC.
+func (c Convention) Moment(text []byte) (t time.Time, kind Shape, ok bool) {
+	var p momentParser
+	if !p.parse(text) {
+		if !Read(text).Shape.Has(Compact) {
+			return time.Time{}, Text, false
+		}
+		t, err := time.Parse("20060102", string(text))
+		return t, Date, err == nil
+	}
+	if p.shape.Kind() == Time {
+		p.year, p.month, p.day = 1970, 1, 1
+	}
+	if p.shape.Has(EitherOrder) && c.Order == MonthFirst {
+		p.month, p.day = p.day, p.month
+	}
+	t = time.Date(p.year, time.Month(p.month), p.day, p.hour, p.minute, p.second-p.offset, p.nanos, time.UTC)
+	return t, p.shape.Kind(), c.Allows(p.shape)
 }

@@ -1,0 +1,73 @@
+package infer
+
+import (
+	"strconv"
+
+	"schemaregistry/internal/sample"
+	"schemaregistry/internal/sample/cell"
+)
+
+// settleHeader reports whether a table's first row names its columns: it does
+// unless it fits in with the rows below.
+func (r *reader) settleHeader(f *sample.File, body, last *table) bool {
+	if f.Format.Header != nil {
+		return *f.Format.Header
+	}
+	first := f.Table.First
+	fitting, misfits := r.tryFirstRow(first, body, last)
+	switch rows := body.rows + last.rows; {
+	case misfits > 0, areYears(fitting), rows == 0 && 2*len(fitting) < body.width:
+		return true
+	case len(fitting) == 0:
+		r.warn(f, HeaderAssumed, "", "line %d was taken for the header, though no column of numbers or dates sets it apart from the data; if it is data, set header=false", f.Table.Line)
+		return true
+	}
+	r.warn(f, NoHeader, "", "line %d looks like the rows of data, so the columns are named by position; if it is a header, set header=true", f.Table.Line)
+	return false
+}
+
+// tryFirstRow returns the cells of the first row that fit in a typed column, and
+// counts those that do not. With no other row, any cell that is not text fits.
+func (r *reader) tryFirstRow(first [][]byte, body, last *table) (fitting []string, misfits int) {
+	rules := rules{given: r.options.Convention()}
+	alone := body.rows+last.rows == 0
+	for i, text := range first {
+		reading := cell.Read(text)
+		if !isValue(reading.Shape) || reading.Shape.Has(cell.LeadingZero) || r.nulls.has(text) {
+			continue // as likely in a header as under one
+		}
+		var c column
+		c.merge(&body.columns[i], 0)
+		c.merge(&last.columns[i], 0)
+		if t := rules.judge(&c).Type; !alone && (t == String || t == Unknown) {
+			continue
+		}
+		if c.add(reading, text, &place{}); rules.judge(&c).Type != String {
+			fitting = append(fitting, string(text))
+		} else if !alone {
+			misfits++
+		}
+	}
+	return fitting, misfits
+}
+
+// areYears reports whether cells are years, and some consecutive or all evenly spaced.
+func areYears(cells []string) bool {
+	var previous, step int
+	consecutive, even := false, len(cells) > 2
+	for i, text := range cells {
+		year, err := strconv.Atoi(text)
+		if err != nil || year < 1700 || year > 2200 {
+			return false
+		}
+		if i == 1 {
+			step = year - previous
+		}
+		if i > 0 {
+			consecutive = consecutive || year == previous+1 || year == previous-1
+			even = even && step != 0 && year == previous+step
+		}
+		previous = year
+	}
+	return consecutive || even
+}

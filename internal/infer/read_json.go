@@ -1,0 +1,230 @@
+package infer
+
+import (
+	"bytes"
+	"hash/maphash"
+	"math/bits"
+	"slices"
+
+	"schemaregistry/internal/sample"
+	"schemaregistry/internal/sample/cell"
+)
+
+// A jsonProfiler profiles one Scanner's share of a JSON file.
+type jsonProfiler struct {
+	tree
+	*reader
+	root *node
+	row  *sample.Row
+	at   place
+	base int64 // the order of the row
+
+	visits   int64    // objects so far
+	members  []member // of the objects being read, innermost last
+	slots    []int32  // a hash table, for dropRepeats
+	seed     maphash.Seed
+	tooLarge bool
+}
+
+// A member is a token of an object, and the node it counts for: nil if the key comes again.
+type member struct {
+	token int
+	node  *node
+}
+
+// readJSON returns the node of a JSON file's rows.
+func (r *reader) readJSON(f *sample.File) *node {
+	profilers := inParallel(r.workers(f), func() *jsonProfiler {
+		p := &jsonProfiler{tree: newTree(r.limits), reader: r, root: &node{route: r.overrides.root()}, seed: maphash.MakeSeed()}
+		p.read(f)
+		return p
+	})
+	root := profilers[0].root
+	for _, p := range profilers[1:] {
+		r.tree.mergeRows(root, p.root)
+	}
+	return root
+}
+
+func (p *jsonProfiler) read(f *sample.File) {
+	s := f.Scanner()
+	p.row, p.at.file = &s.Row, f.Name
+	for rows := int64(0); rows < p.rowsLeft && s.Scan(); rows++ {
+		p.base = p.fileOrder + s.Offset
+		if p.value(p.root, 0); p.tooLarge {
+			s.Fail(p.tooManyColumns())
+			return
+		}
+	}
+}
+
+var objectText, arrayText = []byte("{…}"), []byte("[…]")
+
+// value profiles token i.
+func (p *jsonProfiler) value(n *node, i int) {
+	p.at.line, p.at.order = p.row.LineOf(i), p.base+int64(i)
+	var shape cell.Shape
+	switch p.row.Tokens[i].Kind {
+	case sample.String:
+		p.text(n, p.row.Text(i))
+		return
+	case sample.Null:
+		n.add(cell.Reading{Shape: cell.Empty}, nil, &p.at)
+		return
+	case sample.Object:
+		n.add(cell.Reading{Shape: cell.Object}, objectText, &p.at)
+		n.noSymbols = true
+		p.object(n, i)
+		return
+	case sample.Array:
+		n.add(cell.Reading{Shape: cell.Array}, arrayText, &p.at)
+		n.noSymbols = true
+		p.array(n, i)
+		return
+	case sample.Number:
+		text := p.row.Text(i)
+		if p.nulls.has(text) {
+			n.add(cell.Reading{Shape: cell.Empty}, text, &p.at)
+			return
+		}
+		n.add(cell.ReadLiteral(text), text, &p.at)
+	case sample.True:
+		shape = cell.True
+		fallthrough
+	case sample.False:
+		n.add(cell.Reading{Shape: shape | cell.Boolean | cell.Literal}, p.row.Text(i), &p.at)
+	}
+	n.noSymbols = true
+}
+
+func (p *jsonProfiler) text(n *node, text []byte) {
+	var r cell.Reading
+	switch {
+	case p.nulls.has(text):
+		r.Shape = cell.Empty
+	case n.route != nil && n.route.retyped:
+		r = cell.Read(bytes.TrimSpace(text))
+	default:
+		r = cell.ReadString(text)
+	}
+	n.add(r, text, &p.at)
+	if !n.noSymbols && r.Shape != cell.Empty {
+		n.addSymbol(text, &p.at, manySymbols)
+	}
+}
+
+func (p *jsonProfiler) array(n *node, i int) {
+	if n.items == nil {
+		n.items = p.newNode()
+		n.items.route = p.overrides.items(n.route)
+	}
+	for j, end := i+1, p.row.Next(i); j < end; j = p.row.Next(j) {
+		p.value(n.items, j)
+	}
+}
+
+// object first finds every member's node and then profiles them, so that a
+// value whose key comes again is never counted.
+func (p *jsonProfiler) object(n *node, i int) {
+	o, start, nodes := n.asObject(), len(p.members), p.nodes
+	if o.values == nil && !p.listChildren(n, i) {
+		p.members = p.members[:start]
+		if p.tooLarge {
+			return
+		}
+		p.fold(o)
+	}
+	if o.values != nil {
+		p.listValues(o, i)
+	}
+	for m, end := start, len(p.members); m < end; m++ {
+		if member := p.members[m]; member.node != nil {
+			o.entries++
+			p.value(member.node, member.token)
+		}
+	}
+	p.members = p.members[:start]
+
+	// Maps of large values, or of maps, fill memory long before they are overgrown.
+	const worthFolding = 1000
+	if p.nodes > max(nodes, p.capacity) && n != p.root && o.values == nil && n.isMap() && n.size() > worthFolding {
+		p.fold(o)
+	}
+}
+
+// listChildren lists the members of object i, unless there are too many keys.
+func (p *jsonProfiler) listChildren(n *node, i int) bool {
+	p.visits++
+	guess := &n.firstKey // keys mostly come in the same order
+	for j, end := i+1, p.row.Next(i); j < end; j = p.row.Next(j) {
+		key := p.row.Key(j)
+		child := *guess
+		if child == nil || child.key != string(key) {
+			if child = n.byKey[string(key)]; child == nil {
+				if child = p.newChild(n, key, j); child == nil {
+					return false
+				}
+			}
+			*guess = child
+		}
+		if child.visit == p.visits {
+			p.supersede(n.object, child.member, j)
+		}
+		child.visit, child.member = p.visits, len(p.members)
+		p.members = append(p.members, member{j, child})
+		guess = &child.successor
+	}
+	return true
+}
+
+// newChild returns nil if the object must be folded, or the sample is too large.
+func (p *jsonProfiler) newChild(n *node, key []byte, token int) *node {
+	child := p.addChild(n.object, string(key), p.base+int64(token))
+	child.route = p.overrides.child(n.route, child.key)
+	if p.nodes > 8*p.capacity || n == p.root && len(n.children) > p.limits.MaxColumns {
+		p.tooLarge = true
+	}
+	if p.tooLarge || n != p.root && p.overgrown(n.object) {
+		return nil
+	}
+	return child
+}
+
+// supersede drops a member whose key comes again at that token.
+func (p *jsonProfiler) supersede(o *object, member, token int) {
+	p.members[member].node = nil
+	if order := p.base + int64(token); o.repeated == nil || order < o.repeated.order {
+		at := place{p.at.file, p.row.LineOf(token), order}
+		o.repeated = at.keep(p.row.Key(token))
+	}
+}
+
+// listValues lists the members of object i, which is folded.
+func (p *jsonProfiler) listValues(o *object, i int) {
+	start := len(p.members)
+	for j, end := i+1, p.row.Next(i); j < end; j = p.row.Next(j) {
+		p.countKey(o, p.row.Key(j))
+		p.members = append(p.members, member{j, o.values})
+	}
+	if len(p.members)-start > 1 {
+		p.dropRepeats(o, start)
+	}
+}
+
+// dropRepeats supersedes the members, from start on, whose key comes again.
+func (p *jsonProfiler) dropRepeats(o *object, start int) {
+	size := 2 << bits.Len(uint(len(p.members)-start))
+	p.slots = slices.Grow(p.slots[:0], size)[:size]
+	clear(p.slots)
+	for m := start; m < len(p.members); m++ {
+		key := p.row.Key(p.members[m].token)
+		slot := int(maphash.Bytes(p.seed, key)) & (size - 1)
+		for ; p.slots[slot] != 0; slot = (slot + 1) & (size - 1) {
+			if earlier := int(p.slots[slot] - 1); bytes.Equal(key, p.row.Key(p.members[earlier].token)) {
+				p.supersede(o, earlier, p.members[m].token)
+				break
+			}
+		}
+		p.slots[slot] = int32(m + 1)
+	}
+}

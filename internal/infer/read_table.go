@@ -1,0 +1,166 @@
+package infer
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"schemaregistry/internal/sample"
+	"schemaregistry/internal/sample/cell"
+)
+
+// A table is the profile of some of a table's rows, by position.
+type table struct {
+	columns []column
+	rows    int64
+	short   sample.Lines
+
+	width       int // up to the first row's last filled cell
+	symbolLimit int
+	nulls       nullMarkers
+}
+
+func (r *reader) newTable(first [][]byte) *table {
+	t := &table{columns: make([]column, len(first)), width: len(first), symbolLimit: manySymbols, nulls: r.nulls}
+	for len(first[t.width-1]) == 0 {
+		t.width--
+	}
+	if t.width > wideTable {
+		t.symbolLimit = fewSymbols
+	}
+	return t
+}
+
+func (t *table) widen(columns int) {
+	t.columns = append(t.columns, make([]column, max(columns-len(t.columns), 0))...)
+}
+
+func (t *table) addRow(cells [][]byte, at *place) {
+	t.rows++
+	if len(cells) > len(t.columns) {
+		t.widen(len(cells))
+	} else if len(cells) < t.width {
+		t.short.Add(sample.Lines{Count: 1, First: at.line})
+	}
+	columns := t.columns[:len(cells)]
+	for i, text := range cells {
+		c, r := &columns[i], cell.Read(text)
+		if t.nulls.has(text) {
+			r = cell.Reading{Shape: cell.Empty}
+		}
+		c.add(r, text, at)
+		if !c.noSymbols && r.Shape != cell.Empty {
+			c.addSymbol(text, at, t.symbolLimit)
+		}
+	}
+}
+
+func (t *table) merge(other *table) {
+	t.rows += other.rows
+	t.short.Add(other.short)
+	t.widen(len(other.columns))
+	for i := range other.columns {
+		t.columns[i].merge(&other.columns[i], t.symbolLimit)
+	}
+}
+
+// readTable profiles a table's rows but the first, which only they can show to
+// be a header or not. If Rows ends the reading, the last row comes apart, since
+// the first may yet take its place.
+func (r *reader) readTable(f *sample.File) (body, last *table) {
+	last = r.newTable(f.Table.First)
+	shares := inParallel(r.workers(f), func() *table {
+		t, s := r.newTable(f.Table.First), f.Scanner()
+		at := place{file: f.Name}
+		for s.Scan() {
+			at.line, at.order = s.Line, r.fileOrder+s.Offset
+			if t.rows+1 == r.rowsLeft {
+				last.addRow(s.Cells, &at)
+				break
+			}
+			t.addRow(s.Cells, &at)
+		}
+		return t
+	})
+	for _, t := range shares[1:] {
+		shares[0].merge(t)
+	}
+	return shares[0], last
+}
+
+// finishTable settles the header, and returns the node of the table's rows and
+// the key of each position.
+func (r *reader) finishTable(f *sample.File, body, last *table, notes *sample.Notes) (*node, []string) {
+	header := r.settleHeader(f, body, last)
+	if f.Format.Header = &header; header || f.Table.FirstIsData {
+		body.merge(last)
+	} else {
+		first := r.newTable(f.Table.First)
+		at := place{f.Name, f.Table.Line, r.fileOrder}
+		for range min(1+notes.Repeats.Count, r.rowsLeft-body.rows) {
+			first.addRow(f.Table.First, &at)
+		}
+		body.merge(first)
+		notes.Repeats = sample.Lines{}
+	}
+
+	root := &node{}
+	root.tallies = []tally{{Reading: cell.Reading{Shape: cell.Object}, count: body.rows}}
+	root.asObject()
+	keys := make([]string, len(body.columns))
+	uses := map[string]int{}
+	for i, c := range body.columns {
+		var name string
+		if header && i < len(f.Table.First) {
+			name = strings.TrimSpace(strings.TrimPrefix(sample.Decode(f.Table.First[i]), "\ufeff"))
+		}
+		if name == "" {
+			if c.where(func(s cell.Shape) bool { return s != cell.Empty }).count == 0 {
+				continue
+			}
+			name = "column_" + strconv.Itoa(i+1)
+		}
+		if uses[name]++; uses[name] == 2 {
+			r.warn(f, DuplicateName, name, "the header has %q more than once: each column is kept, under a name of its own", name)
+		}
+		keys[i] = columnKey(name, uses[name])
+		r.tree.addChild(root.object, keys[i], r.fileOrder+int64(i)).column = c
+	}
+	r.warnOfRaggedRows(f, body)
+	return root, keys
+}
+
+// columnKey tells apart the columns of one name; sourceName undoes it.
+func columnKey(name string, use int) string {
+	if use == 1 {
+		return name
+	}
+	return fmt.Sprintf("%s%s%d", name, keySuffix, use)
+}
+
+func sourceName(key string) string {
+	name, _, _ := strings.Cut(key, keySuffix)
+	return sample.Decode([]byte(name))
+}
+
+const keySuffix = "\x00\xff#"
+
+func (r *reader) warnOfRaggedRows(f *sample.File, t *table) {
+	if t.short.Count > 0 {
+		r.warn(f, RaggedRows, "", "%s fewer than %d cells, the first on line %d: the missing cells are null",
+			plural(t.short.Count, "row has", "rows have"), t.width, t.short.First)
+	}
+	width := len(f.Table.First)
+	var extras []*example
+	for _, c := range t.columns[width:] {
+		if first := c.where(func(s cell.Shape) bool { return s != cell.Empty }).first; first != nil {
+			extras = append(extras, first)
+		}
+	}
+	if len(extras) > 0 {
+		first := slices.MinFunc(extras, byOrder)
+		r.warn(f, RaggedRows, "", "line %d has more than %d cells, with %q among the extra ones: they are kept as columns named by position. Is a delimiter in a cell without quotes?",
+			first.Line, width, first.Text)
+	}
+}

@@ -1,0 +1,75 @@
+package infer
+
+import "schemaregistry/internal/schema"
+
+// Schema returns the first schema of a source: a record named after it, in which
+// every field is optional.
+func (p *Profile) Schema(source string) *schema.Type {
+	return make(nameSet).record(fieldName(source), p.Fields)
+}
+
+// record returns a record of the fields. Like those nested in it, it takes a
+// name that is not yet in the set.
+func (s nameSet) record(name string, fields []*Field) *schema.Type {
+	if isTypeKeyword(name) {
+		name += "_record"
+	}
+	record := schema.NewRecord(s.claim(name))
+	record.Fields = make([]*schema.Field, len(fields))
+	for i, f := range fields {
+		record.Fields[i] = s.field(f)
+	}
+	return record
+}
+
+// field returns the optional field that holds f's values.
+func (s nameSet) field(f *Field) *schema.Field {
+	field := schema.OptionalField(f.Name, s.avroType(f, f.Name))
+	if f.SourceName != f.Name {
+		field.SourceName = f.SourceName
+	}
+	return field
+}
+
+// avroType returns f.Type, without null. A record in it is named after name.
+func (s nameSet) avroType(f *Field, name string) *schema.Type {
+	switch f.Type {
+	case Record:
+		return s.record(name, f.Fields)
+	case Array:
+		return schema.NewArray(schema.Optional(s.avroType(f.Items, name+"_item")))
+	case Map:
+		return schema.NewMap(schema.Optional(s.avroType(f.Items, name+"_value")))
+	case Decimal:
+		return schema.NewDecimal(f.Precision, f.Scale)
+	}
+	if logical, ok := nanosLogicals[f.Type]; ok && f.Unit == Nanos {
+		return schema.NewLogical(logical)
+	}
+	if logical, ok := usualLogicals[f.Type]; ok {
+		return schema.NewLogical(logical)
+	}
+	return schema.Primitive(primitiveKinds[f.Type])
+}
+
+var (
+	primitiveKinds = map[Type]schema.Kind{
+		Unknown: schema.Null, Boolean: schema.Boolean, Int: schema.Int, Long: schema.Long,
+		Float: schema.Float, Double: schema.Double, String: schema.String,
+	}
+	usualLogicals = map[Type]schema.Logical{
+		UUID: schema.UUID, Date: schema.Date, Time: schema.TimeMicros,
+		Timestamp: schema.TimestampMicros, LocalTimestamp: schema.LocalTimestampMicros,
+	}
+	nanosLogicals = map[Type]schema.Logical{Timestamp: schema.TimestampNanos, LocalTimestamp: schema.LocalTimestampNanos}
+)
+
+// isTypeKeyword reports whether Avro libraries take name for a type of their own.
+func isTypeKeyword(name string) bool {
+	for kind := schema.Null; kind <= schema.Fixed; kind++ {
+		if name == kind.String() {
+			return true
+		}
+	}
+	return name == "error"
+}

@@ -1,0 +1,206 @@
+package infer
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"unicode/utf8"
+
+	"schemaregistry/internal/sample"
+	"schemaregistry/internal/sample/cell"
+)
+
+// A place is where in a sample a value stands.
+type place struct {
+	file  string
+	line  int64
+	order int64 // rises through the whole sample
+}
+
+// An example is a value that is kept, to be quoted in a message.
+type example struct {
+	Value
+	order int64
+}
+
+func (p *place) keep(text []byte) *example {
+	const longest = 100
+	var rest string
+	if len(text) > longest {
+		end := longest
+		for end > longest-utf8.UTFMax && !utf8.RuneStart(text[end]) {
+			end--
+		}
+		text, rest = text[:end], "…"
+	}
+	return &example{Value{p.file, p.line, sample.Decode(text) + rest}, p.order}
+}
+
+// earliest takes nil for no example.
+func earliest(a, b *example) *example {
+	if a == nil || b != nil && b.order < a.order {
+		return b
+	}
+	return a
+}
+
+func byOrder(a, b *example) int { return cmp.Compare(a.order, b.order) }
+
+// A tally counts the values of one shape.
+type tally struct {
+	cell.Reading          // with the most Digits and the most Scale of them
+	count                 int64
+	first, widest, finest *example
+}
+
+func (t *tally) merge(other *tally) {
+	t.count += other.count
+	t.first = earliest(t.first, other.first)
+	t.Digits, t.widest = greater(t.Digits, t.widest, other.Digits, other.widest)
+	t.Scale, t.finest = greater(t.Scale, t.finest, other.Scale, other.finest)
+}
+
+// greater returns the greater of two maxima, and the first value to reach it.
+func greater(a int16, atA *example, b int16, atB *example) (int16, *example) {
+	switch {
+	case a > b:
+		return a, atA
+	case a < b:
+		return b, atB
+	}
+	return a, earliest(atA, atB)
+}
+
+// A column sums up the values at one path. It keeps only sums, maxima and first
+// examples, so columns merge to the same result however the rows were shared out.
+type column struct {
+	tallies []tally
+	recent  [16]uint8 // by a hash of a shape, the index of its tally, as a guess
+
+	symbols   map[string]*example
+	noSymbols bool
+}
+
+// How many distinct values a column remembers.
+const (
+	manySymbols = 256
+	fewSymbols  = 16  // in a wide table, whose columns would add up to a lot
+	wideTable   = 500 // columns
+)
+
+// add counts a value. This is the hot path: as a rule, nothing is allocated.
+func (c *column) add(r cell.Reading, text []byte, at *place) {
+	guess := &c.recent[r.Shape*0x9e3779b1>>28]
+	i := int(*guess)
+	if i >= len(c.tallies) || c.tallies[i].Shape != r.Shape {
+		if i = c.find(r.Shape); i < 0 {
+			first := at.keep(text)
+			c.tallies = append(c.tallies, tally{r, 1, first, first, first})
+			return
+		}
+		*guess = uint8(i)
+	}
+	t := &c.tallies[i]
+	t.count++
+	if r.Digits > t.Digits {
+		t.Digits, t.widest = r.Digits, at.keep(text)
+	}
+	if r.Scale > t.Scale {
+		t.Scale, t.finest = r.Scale, at.keep(text)
+	}
+}
+
+func (c *column) find(shape cell.Shape) int {
+	for i := range c.tallies {
+		if c.tallies[i].Shape == shape {
+			return i
+		}
+	}
+	return -1
+}
+
+// addSymbol notes a value's text, until the column can no longer be an enum.
+func (c *column) addSymbol(text []byte, at *place, limit int) {
+	if _, seen := c.symbols[string(text)]; seen {
+		return
+	}
+	if len(c.symbols) == limit || len(text) > 100 || !isAvroName(text) {
+		c.dropSymbols()
+		return
+	}
+	if c.symbols == nil {
+		c.symbols = map[string]*example{}
+	}
+	first := at.keep(text)
+	c.symbols[first.Text] = first
+}
+
+func (c *column) dropSymbols() { c.symbols, c.noSymbols = nil, true }
+
+// merge adds other's values, and leaves other as it is.
+func (c *column) merge(other *column, symbolLimit int) {
+	for _, t := range other.tallies {
+		if i := c.find(t.Shape); i >= 0 {
+			c.tallies[i].merge(&t)
+		} else {
+			c.tallies = append(c.tallies, t)
+		}
+	}
+	switch {
+	case c.noSymbols || other.noSymbols:
+		c.dropSymbols()
+	case c.symbols == nil:
+		c.symbols = maps.Clone(other.symbols)
+	default:
+		for text, first := range other.symbols {
+			c.symbols[text] = earliest(c.symbols[text], first)
+		}
+		if len(c.symbols) > symbolLimit {
+			c.dropSymbols()
+		}
+	}
+}
+
+func (c *column) symbolValues() []Value {
+	var values []Value
+	for _, s := range slices.SortedFunc(maps.Values(c.symbols), byOrder) {
+		values = append(values, s.Value)
+	}
+	return values
+}
+
+// A census is a count of some of a column's values, and the first of them.
+type census struct {
+	count int64
+	first *example
+	flags cell.Shape // that any of them has
+}
+
+// where takes a census of the values whose shape passes the test.
+func (c *column) where(test func(cell.Shape) bool) census {
+	var sum census
+	for _, t := range c.tallies {
+		if test(t.Shape) {
+			sum = census{sum.count + t.count, earliest(sum.first, t.first), sum.flags | t.Shape}
+		}
+	}
+	return sum
+}
+
+func (c *column) ofKind(kinds ...cell.Shape) census {
+	return c.where(func(s cell.Shape) bool { return slices.Contains(kinds, s.Kind()) })
+}
+
+func (c *column) flagged(flags cell.Shape) census {
+	return c.where(func(s cell.Shape) bool { return s.Has(flags) })
+}
+
+// isValue leaves out nulls, and what may be one.
+func isValue(s cell.Shape) bool { return s != cell.Empty && s != cell.Marker }
+
+func anyShape(cell.Shape) bool { return true }
+
+// shapeOf returns the shape of a value that is the first of its tally.
+func (c *column) shapeOf(first *example) cell.Shape {
+	return c.tallies[slices.IndexFunc(c.tallies, func(t tally) bool { return t.first == first })].Shape
+}

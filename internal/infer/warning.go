@@ -1,0 +1,121 @@
+package infer
+
+import (
+	"fmt"
+	"strings"
+
+	"schemaregistry/internal/sample"
+)
+
+// The codes of the warnings that Read gives.
+const (
+	AmbiguousDateOrder = "ambiguous_date_order"
+	AmbiguousNumber    = "ambiguous_number"
+	DuplicateName      = "duplicate_name"
+	EncodingGuessed    = "encoding_guessed"
+	HeaderAssumed      = "header_assumed"
+	MixedTypes         = "mixed_types"
+	MixedZones         = "mixed_zones"
+	NoHeader           = "no_header"
+	NullSpelling       = "null_spelling"
+	NumberOrCode       = "number_or_code"
+	RaggedRows         = "ragged_rows"
+	ReadAsMap          = "read_as_map"
+	SkippedLines       = "skipped_lines"
+	TwoDigitYear       = "two_digit_year"
+	UnknownColumn      = "unknown_column"
+)
+
+// String quotes the value with its place, for a message.
+func (s *example) String() string {
+	if s.File != "" {
+		return fmt.Sprintf("%q (%s, line %d)", s.Text, s.File, s.Line)
+	}
+	return fmt.Sprintf("%q (line %d)", s.Text, s.Line)
+}
+
+// value takes nil for no example.
+func (s *example) value() Value {
+	if s == nil {
+		return Value{}
+	}
+	return s.Value
+}
+
+// warn adds a warning about a file's layout.
+func (r *reader) warn(f *sample.File, code, column, format string, args ...any) {
+	message := fmt.Sprintf(format, args...)
+	if f.Name != "" {
+		message = f.Name + ": " + message
+	}
+	r.warnings = append(r.warnings, Warning{Code: code, Column: column, Message: message})
+}
+
+func (r *reader) warnOfNotes(f *sample.File, notes sample.Notes) {
+	if notes.NotUTF8 > 0 {
+		r.warn(f, EncodingGuessed, "", "line %d is not UTF-8, so the file was read as Windows-1252; the encoding option confirms that, or names another", notes.NotUTF8)
+	}
+	for _, skipped := range []struct {
+		sample.Lines
+		one, many string
+	}{
+		{notes.Titles, "title line", "title lines"},
+		{notes.Comments, "comment line", "comment lines"},
+		{notes.Repeats, "repeat of the header", "repeats of the header"},
+		{notes.Footers, "footer line", "footer lines"},
+		{notes.NotObjects, "value that is not an object", "values that are not objects"},
+	} {
+		if skipped.Count > 0 {
+			r.warn(f, SkippedLines, "", "skipped %s, %s line %d",
+				plural(skipped.Count, skipped.one, skipped.many), verb(skipped.Count, "on", "the first on"), skipped.First)
+		}
+	}
+}
+
+// warn adds a warning about a field. A message writes COLUMN where an option
+// takes the field's name.
+func (s *settler) warn(f *Field, code, message string) {
+	message = strings.ReplaceAll(message, "type=COLUMN:", "type="+f.Path+":")
+	s.warnings = append(s.warnings, Warning{code, f.SourcePath, f.Path, fmt.Sprintf("column %q: %s", f.SourcePath, message)})
+}
+
+func (s *settler) warnOfRepeatedKey(parent *Field, o *object) {
+	if o.repeated == nil {
+		return
+	}
+	w := Warning{Code: DuplicateName, Column: parent.SourcePath, Path: parent.Path}
+	if parent.Type != Map {
+		w.Column, w.Path = childPath(w.Column, o.repeated.Text), childPath(w.Path, fieldName(o.repeated.Text))
+	}
+	w.Message = fmt.Sprintf("the key %s comes twice in one object: the last value counts", o.repeated)
+	s.warnings = append(s.warnings, w)
+}
+
+// mostWarnings is how many warnings of one code a profile lists.
+const mostWarnings = 100
+
+func capWarnings(all []Warning) []Warning {
+	totals, listed := map[string]int{}, map[string]int{}
+	for _, w := range all {
+		totals[w.Code]++
+	}
+	var kept []Warning
+	for _, w := range all {
+		switch listed[w.Code]++; {
+		case listed[w.Code] <= mostWarnings:
+			kept = append(kept, w)
+		case listed[w.Code] == mostWarnings+1:
+			kept = append(kept, Warning{Code: w.Code, Message: fmt.Sprintf("and %d more of this kind", totals[w.Code]-mostWarnings)})
+		}
+	}
+	return kept
+}
+
+func plural(n int64, one, many string) string { return fmt.Sprintf("%d %s", n, verb(n, one, many)) }
+
+func verb(n int64, one, many string) string {
+	if n == 1 {
+		return one
+	}
+	return many
+}

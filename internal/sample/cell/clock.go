@@ -1,0 +1,95 @@
+package cell
+
+import "bytes"
+
+// gapBeforeClock passes the comma in "March 9, 2024, 9:30 PM".
+func (p *momentParser) gapBeforeClock() bool {
+	p.shape |= Spelled
+	return p.skip(',') && p.skip(' ')
+}
+
+// clock reads 09:30, 09:30:15.25 and 9:30 PM.
+func (p *momentParser) clock() bool {
+	var width int
+	var ok bool
+	if p.hour, width = p.digits(); width == 1 {
+		p.shape |= Spelled
+	}
+	if width == 0 || width > 2 || !p.skip(':') {
+		return false
+	}
+	if p.minute, ok = p.pair(); !ok || p.minute > 59 {
+		return false
+	}
+	if p.skip(':') {
+		if p.second, ok = p.pair(); !ok || p.second > 59 {
+			return false
+		}
+		if (p.skip('.') || p.skip(',')) && !p.secondFraction() {
+			return false
+		}
+	}
+	return p.halfOfDay() && p.hour < 24
+}
+
+func (p *momentParser) secondFraction() bool {
+	const nanoDigits = 9
+	start := p.i
+	p.i = digitsEnd(p.text, start)
+	digits := bytes.TrimRight(p.text[start:p.i], "0")
+	if p.i == start || len(digits) > nanoDigits {
+		return false
+	}
+	nanos, _ := toUint64(digits, nanoDigits-len(digits))
+	p.nanos, p.scale = int(nanos), len(digits)
+	return true
+}
+
+// halfOfDay applies an AM or PM, if there is one.
+func (p *momentParser) halfOfDay() bool {
+	if len(p.text)-p.i < len("AM") {
+		return true
+	}
+	start := p.i
+	if !p.skip(' ') && p.peek() == 0xe2 {
+		p.skipFold("\u202f") // the narrow space that ICU puts here
+	}
+	half := p.peek() | 0x20
+	if half != 'a' && half != 'p' || !p.skipFold("am") && !p.skipFold("pm") && !p.skipFold("a.m.") && !p.skipFold("p.m.") {
+		p.i = start
+		return true
+	}
+	p.shape |= Spelled
+	if p.hour < 1 || p.hour > 12 {
+		return false
+	}
+	if p.hour %= 12; half == 'p' {
+		p.hour += 12
+	}
+	return true
+}
+
+// zone reads Z, UTC, +01, +0100 and +01:00. Names such as CST stand for several
+// zones, so they are not read.
+func (p *momentParser) zone() bool {
+	if p.skip('Z') || p.skip('z') {
+		return true
+	}
+	if p.skip(' ') && (p.skipFold("utc") || p.skipFold("gmt") || p.skip('Z')) && p.done() {
+		return true
+	}
+	west := p.skip('-')
+	if !west && !p.skip('+') {
+		return false
+	}
+	hours, ok := p.pair()
+	minutes := 0
+	if ok && !p.done() {
+		p.skip(':')
+		minutes, ok = p.pair()
+	}
+	if p.offset = hours*3600 + minutes*60; west {
+		p.offset = -p.offset
+	}
+	return ok && hours <= 18 && minutes <= 59
+}

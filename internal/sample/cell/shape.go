@@ -1,0 +1,149 @@
+// Package cell reads the text of one value. Read says what it could be, without
+// allocating; a Convention then turns it into a number or a time.
+//
+// Text is given without surrounding spaces or quotes, in UTF-8 or Windows-1252.
+package cell
+
+// A Shape is all that typing needs to know of a value: a kind in its low bits,
+// and flags above them.
+type Shape uint32
+
+// The kinds of value.
+const (
+	Text   Shape = iota
+	Empty        // no value
+	Marker       // a spelling of null, such as NA
+	Boolean
+	Number
+	NotFinite // NaN or an infinity
+	UUID
+	Date
+	Time
+	LocalTime // a date and a time, without a zone
+	ZonedTime
+	Object
+	Array
+
+	kindMask Shape = 0xf
+)
+
+// The flags. Which ones apply depends on the kind.
+const (
+	// Literal marks a JSON number or boolean, which no Convention affects.
+	Literal Shape = 1 << (iota + 4)
+
+	True   // a Boolean that is true
+	YesNo  // a Boolean spelled yes, no, y or n
+	Letter // a Boolean spelled y, n, t or f
+
+	Fraction    // a Number with a decimal mark or a signed exponent
+	BareExp     // 1E5, which may be a code
+	LeadingZero // 007
+	Plus        // +1
+	Minus       // -1
+	Bit         // 0 or 1
+	Compact     // 20240309, which spells a date too
+	NeedsPoint  // a Number only if the decimal mark is a point
+	NeedsComma  // a Number only if it is a comma
+	MaybePoint  // 1.234: a fraction if the mark is a point, else whole
+	MaybeComma  // 1,234: the reverse
+	PastInt     // a whole Number that 32 bits cannot hold
+	PastLong    // nor 64
+	PastFloat   // a float loses a digit of it
+	PastDouble  // the shortest print of its double is another number
+
+	Spelled        // a date or time that is not ISO 8601
+	DayFirstOnly   // 25/03/2024
+	MonthFirstOnly // 03/25/2024
+	EitherOrder    // 01/02/2024
+	ShortYear      // 25/03/24
+	Unlikely       // 10.11.12: a date only where one is expected
+	FarYear        // outside the years that a count of nanoseconds reaches
+)
+
+// Kind returns the shape without its flags.
+func (s Shape) Kind() Shape { return s & kindMask }
+
+// Has reports whether any of the flags is set.
+func (s Shape) Has(flags Shape) bool { return s&flags != 0 }
+
+// A Reading is what a value's text shows.
+type Reading struct {
+	Shape Shape
+	// Digits and Scale count the digits that a Number needs before and after the
+	// mark, reading 1,234 as a fraction. Of a time, Scale counts those of its second.
+	Digits, Scale int16
+}
+
+// Read reads a cell of a table.
+func Read(text []byte) Reading {
+	if len(text) == 0 {
+		return Reading{Shape: Empty}
+	}
+	if isUUID(text) {
+		return Reading{Shape: UUID}
+	}
+	if c := text[0]; isLetter(c) {
+		if len(text) <= longestWord {
+			if shape := wordShape(text); shape != Text {
+				return Reading{Shape: shape}
+			}
+		}
+		if !startsWithMonthOrWeekday(text) {
+			return Reading{}
+		}
+		return readMoment(text)
+	}
+	if r, ok := readPlainNumber(text); ok {
+		return r
+	}
+	if r := readMoment(text); r.Shape != Text {
+		return r
+	}
+	if n, ok := parseNumber(text); ok {
+		return n.reading()
+	}
+	return Reading{Shape: symbolShape(text)}
+}
+
+// ReadString reads a JSON string, which is text unless it is a UUID or ISO 8601.
+func ReadString(text []byte) Reading {
+	if isUUID(text) {
+		return Reading{Shape: UUID}
+	}
+	if len(text) < len("00:00") || !isDigit(text[0]) {
+		return Reading{}
+	}
+	if r := readMoment(text); !r.Shape.Has(Spelled) {
+		return r
+	}
+	return Reading{}
+}
+
+// ReadLiteral reads a valid JSON number, a bare NaN or a bare infinity.
+func ReadLiteral(text []byte) Reading {
+	r, ok := readPlainNumber(text)
+	if !ok {
+		n, ok := parseNumber(text)
+		if !ok {
+			return Reading{Shape: NotFinite | Literal}
+		}
+		r = n.reading()
+	}
+	if r.Shape.Has(BareExp | MaybePoint) {
+		r.Shape |= Fraction
+	}
+	r.Shape = r.Shape&^(BareExp|MaybePoint|NeedsPoint|Bit|Compact) | Literal
+	return r
+}
+
+func isDigit(c byte) bool  { return c-'0' <= 9 }
+func isLetter(c byte) bool { return c|0x20-'a' < 26 }
+
+// digitsEnd returns the end of the run of digits that starts at i.
+func digitsEnd(text []byte, i int) int {
+	for i < len(text) && isDigit(text[i]) {
+		i++
+	}
+	return i
+}

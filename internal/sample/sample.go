@@ -1,0 +1,118 @@
+package sample
+
+import (
+	"archive/tar"
+	"errors"
+	"io"
+	"strings"
+)
+
+// A Sample is a stream that holds one file, or a tar archive of several.
+type Sample struct {
+	options Options
+	limits  Limits
+	outer   *stream
+	member  *stream
+	archive *tar.Reader // nil for a single file
+	files   int
+	size    int64 // of what has been read, after decompression
+}
+
+// Open starts to read r, which need not seek. Errors of r itself are wrapped;
+// any other is an *Error, a *LimitError or an *OptionError.
+func Open(r io.Reader, o Options, l Limits) (*Sample, error) {
+	if err := o.Validate(); err != nil {
+		return nil, err
+	}
+	s := &Sample{options: o, limits: l.WithDefaults()}
+	var err error
+	if s.outer, err = decompress(sourceReader{r}); err != nil {
+		return nil, err
+	}
+	s.outer.count(&s.size, l.MaxBytes)
+	head, err := s.outer.peek(tarBlock)
+	if err != nil {
+		s.Close()
+		return nil, err
+	}
+	if isTar(head) {
+		s.archive = tar.NewReader(s.outer)
+	}
+	return s, nil
+}
+
+// Close releases the decompressors. It does not close the reader given to Open.
+func (s *Sample) Close() {
+	s.member.close()
+	s.outer.close()
+}
+
+// ErrNoMoreFiles follows a sample's last file. It is not io.EOF, which the error
+// of a failed reader may wrap.
+var ErrNoMoreFiles = errors.New("the sample has no more files")
+
+// Next returns the next file, or ErrNoMoreFiles. The one before it must no longer be in use.
+func (s *Sample) Next() (*File, error) {
+	if s.archive != nil {
+		return s.nextMember()
+	}
+	if s.files++; s.files > 1 {
+		return nil, ErrNoMoreFiles
+	}
+	return openFile("", s.outer, s.options, s.limits)
+}
+
+func (s *Sample) nextMember() (*File, error) {
+	s.member.close()
+	name, err := s.nextMemberName()
+	if err != nil {
+		return nil, err
+	}
+	s.files++
+	if s.member, err = decompress(faultReader{s.archive, "tar"}); err != nil {
+		return nil, inFile(err, name)
+	}
+	if s.member.compression != "" {
+		s.member.count(&s.size, s.limits.MaxBytes)
+	}
+	f, err := openFile(name, s.member, s.options, s.limits)
+	return f, inFile(err, name)
+}
+
+func (s *Sample) nextMemberName() (string, error) {
+	for {
+		header, err := s.archive.Next()
+		switch {
+		case err == io.EOF:
+			return "", s.finishArchive()
+		case err != nil:
+			return "", asFault(err, "tar")
+		case header.Typeflag == tar.TypeReg && !isBookkeeping(header.Name):
+			return Decode([]byte(strings.TrimPrefix(header.Name, "./"))), nil
+		}
+	}
+}
+
+// finishArchive reads past the last member, where a compressor keeps its checksum.
+func (s *Sample) finishArchive() error {
+	if _, err := io.Copy(io.Discard, s.outer); err != nil {
+		return err
+	}
+	if s.files == 0 {
+		return &Error{Reason: "the archive holds no data file"}
+	}
+	return ErrNoMoreFiles
+}
+
+const tarBlock = 512
+
+func isTar(head []byte) bool {
+	return len(head) >= tarBlock && (string(head[257:263]) == "ustar\x00" || string(head[257:265]) == "ustar  \x00")
+}
+
+// isBookkeeping knows the files that systems leave beside data, such as
+// .DS_Store and Spark's _SUCCESS.
+func isBookkeeping(name string) bool {
+	base := name[strings.LastIndexByte(name, '/')+1:]
+	return strings.HasPrefix(base, ".") || strings.HasPrefix(base, "_") && !strings.Contains(base, ".")
+}
