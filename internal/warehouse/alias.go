@@ -24,10 +24,15 @@ func (f *folder) followAliases(at place, declared []*schema.Field) (merges []ren
 	for _, d := range declared {
 		present[d.Name] = true
 	}
+	claims, staying := make([][]*field, len(declared)), map[string]bool{}
+	for i, d := range declared {
+		claims[i] = newlyAliased(at.fields, d, present)
+		staying[d.Name] = len(claims[i]) == 0
+	}
 	var renames []rename
 	moves := moveSet{from: map[string]rename{}, into: map[string]rename{}}
-	for _, d := range declared {
-		for i, source := range f.aliased(at.fields, d, present) {
+	for n, d := range declared {
+		for i, source := range f.likeliestFirst(claims[n], staying) {
 			r := rename{source, d.Name}
 			renames = append(renames, r)
 			if _, taken := moves.from[source.name]; i == 0 && !taken {
@@ -50,25 +55,30 @@ func (f *folder) followAliases(at place, declared []*schema.Field) (merges []ren
 	return merges
 }
 
-// aliased returns the earlier fields that d newly claims, the likeliest first.
-// An alias stays in later versions, where it must not act again: two fields
-// that swapped names would swap back.
-func (f *folder) aliased(fields *fieldSet, d *schema.Field, present map[string]bool) []*field {
+// newlyAliased returns the earlier fields that d claims for the first time. An
+// alias stays in later versions, where it must not act again: two fields that
+// swapped names would swap back.
+func newlyAliased(fields *fieldSet, d *schema.Field, present map[string]bool) []*field {
 	holder := fields.byName[d.Name]
 	known := map[string]bool{}
 	if holder != nil {
 		for _, alias := range holder.aliases {
 			source := fields.byName[alias]
-			known[alias] = source != nil && source.seenAt <= holder.seenAt
+			known[alias] = source != nil && (present[alias] || source.seenAt <= holder.seenAt)
 		}
 	}
 	var candidates []*field
-	for _, alias := range d.Aliases {
+	for _, alias := range slices.Backward(d.Aliases) { // the newest is usually last
 		if source := fields.byName[alias]; source != nil && source != holder && !known[alias] {
 			candidates = append(candidates, source)
 		}
 	}
-	// A renamed field keeps its old aliases, whose names others may have by now.
+	return candidates
+}
+
+// likeliestFirst orders the fields that one field claims. It leaves out those
+// that it names only because it kept the aliases it had under its last name.
+func (f *folder) likeliestFirst(candidates []*field, staying map[string]bool) []*field {
 	inherited := map[string]bool{}
 	for _, source := range candidates {
 		if f.spend(bytesPerType * len(source.aliases)); f.exhausted() {
@@ -79,7 +89,7 @@ func (f *folder) aliased(fields *fieldSet, d *schema.Field, present map[string]b
 		}
 	}
 	slices.SortStableFunc(candidates, func(a, b *field) int {
-		return cmp.Or(falseFirst(inherited[a.name], inherited[b.name]), b.seenAt-a.seenAt, falseFirst(present[a.name], present[b.name]))
+		return cmp.Or(falseFirst(staying[a.name], staying[b.name]), b.seenAt-a.seenAt, falseFirst(inherited[a.name], inherited[b.name]))
 	})
 	var sources []*field
 	for i, source := range candidates {

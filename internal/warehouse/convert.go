@@ -65,7 +65,8 @@ func (p *planner) convertStruct(value string, from, to *record, depth int) strin
 		}
 	}
 	var members []string
-	for i, v := range p.project(value+".", existing, to, fills, depth) {
+	// Without the parentheses, DuckDB's ALTER takes the struct for a table.
+	for i, v := range p.project("("+value+").", existing, to, fills, depth) {
 		m := to.columns[i]
 		if v == "" {
 			v = p.castSQL("NULL", m.typ, m.typ)

@@ -34,11 +34,13 @@ var duckdb = dialect{
 		kindMap:   "MAP(map_keys({value}), list_transform(map_values({value}), lambda {variable}: {result}))",
 	},
 
-	add:          action{statement: "ALTER TABLE {table} ADD COLUMN {definition}", cost: instant(BlocksWrites)},
-	rename:       action{statement: "ALTER TABLE {table} RENAME COLUMN {name} TO {to}", cost: instant(BlocksWrites)},
-	retype:       action{statement: "ALTER TABLE {table} ALTER COLUMN {name} TYPE {type}{using}", cost: rewriting(BlocksWrites)},
-	lift:         action{statement: "ALTER TABLE {table} ALTER COLUMN {name} DROP NOT NULL", cost: instant(BlocksWrites)},
-	comment:      action{statement: "COMMENT ON COLUMN {table}.{name} IS {comment}", cost: instant(BlocksNothing)},
+	add:     action{statement: "ALTER TABLE {table} ADD COLUMN {definition}", cost: instant(BlocksWrites)},
+	rename:  action{statement: "ALTER TABLE {table} RENAME COLUMN {name} TO {to}", cost: instant(BlocksWrites)},
+	retype:  action{statement: "ALTER TABLE {table} ALTER COLUMN {name} TYPE {type}{using}", cost: rewriting(BlocksWrites)},
+	lift:    action{statement: "ALTER TABLE {table} ALTER COLUMN {name} DROP NOT NULL", cost: instant(BlocksWrites)},
+	comment: action{statement: "COMMENT ON COLUMN {table}.{name} IS {comment}", cost: instant(BlocksNothing)},
+	// Given a default, ADD COLUMN may run an UPDATE, and then no DDL can follow.
+	setDefault:   action{statement: "ALTER TABLE {table} ALTER COLUMN {name} SET DEFAULT {default}", cost: instant(BlocksWrites)},
 	update:       standardUpdate,
 	updateBlocks: BlocksWrites,
 
