@@ -1,0 +1,1376 @@
+openapi: 3.0.3
+info:
+  title: Schema registry
+  version: "1"
+  description: |
+    Infers each data source's Avro schema from its files, versions it, checks compatibility,
+    writes the warehouse's `ALTER TABLE`, and says which pipelines and reports a change hits.
+
+    - A body is read whatever `Content-Type` says, so a bare `curl --data-binary @file` works.
+    - An error is an RFC 9457 problem with a stable `code`. An unknown query parameter is an error.
+    - A field path is dotted: `customer.address.city`, `items[].sku`, and `labels{}` for a map's values.
+    - A list takes `limit` and `after`, and has `next` while more follows.
+    - Reads may lag another server's writes by up to a second; `Cache-Control: no-cache` rules that out.
+    - Where tokens are on, `x-role` is the least role that an operation needs. A reader may make dry runs.
+security:
+  - {}
+  - bearer: []
+  - basic: []
+tags:
+  - {name: versions, description: "Register a file or a schema, and read versions"}
+  - {name: sources, description: Find sources and change their settings}
+  - {name: warehouse, description: The SQL that keeps a table in step}
+  - {name: impact, description: "Who reads what, and whom a change hits"}
+  - {name: changes, description: The change log and its webhooks}
+  - {name: stateless, description: Questions that store nothing}
+  - {name: operations, description: "Health, tokens and backups"}
+
+paths:
+  /v1/sources/{source}/samples:
+    parameters:
+      - $ref: "#/components/parameters/sourceName"
+    post:
+      operationId: observe
+      tags: [versions]
+      x-role: writer
+      summary: Post a data file
+      description: |
+        Infers the file's schema, merges it with the latest version, and registers the result if it differs.
+        None of the data is kept. Read options are remembered for the source's later samples.
+        A tar archive is several files read as one sample.
+      parameters:
+        - $ref: "#/components/parameters/dryRun"
+        - $ref: "#/components/parameters/create"
+        - $ref: "#/components/parameters/forceNew"
+        - $ref: "#/components/parameters/ifMatch"
+        - {name: name, in: query, description: "The file's name, for the sample log.", schema: {type: string}}
+        - {name: rename, in: query, description: "`old:new` confirms that a column was renamed.", schema: {type: array, items: {type: string}}}
+        - {name: partial, in: query, description: "A backfill or an extract, which starts and ends no absence.", schema: {type: boolean}}
+        - {name: force, in: query, description: "Accept a file that has under half of the source's columns.", schema: {type: boolean}}
+        - $ref: "#/components/parameters/rows"
+        - $ref: "#/components/parameters/fileKind"
+        - $ref: "#/components/parameters/delimiter"
+        - $ref: "#/components/parameters/header"
+        - $ref: "#/components/parameters/encoding"
+        - $ref: "#/components/parameters/decimal"
+        - $ref: "#/components/parameters/dateOrder"
+        - $ref: "#/components/parameters/nullMarker"
+        - $ref: "#/components/parameters/columnType"
+        - $ref: "#/components/parameters/sheet"
+        - $ref: "#/components/parameters/record"
+      requestBody:
+        $ref: "#/components/requestBodies/DataFile"
+      responses:
+        "201": {$ref: "#/components/responses/VersionCreated"}
+        "200": {$ref: "#/components/responses/VersionFound"}
+        "409": {$ref: "#/components/responses/Refused"}
+        default: {$ref: "#/components/responses/Failure"}
+    get:
+      operationId: listSamples
+      tags: [versions]
+      x-role: reader
+      summary: List the files that arrived
+      description: Newest first. The log keeps the last 100 samples, and every one that made a version.
+      parameters:
+        - {name: version, in: query, description: Only the samples that this version held., schema: {type: integer}}
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/after"
+      responses:
+        "200":
+          description: A page of the sample log.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/SampleList"}
+              example:
+                samples:
+                  - {name: monday.csv, sha256: 9f2c1e0b7a54d3c86b1f0e2d4a6c8e0f1a3b5c7d9e1f2a4b6c8d0e2f4a6b8c0d, bytes: 212, rows: 5, partial: false,
+                     warnings: [], version: 1, created: true, received_at: "2026-03-02T06:00:00Z", received_by: ingest}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /v1/sources/{source}/versions:
+    parameters:
+      - $ref: "#/components/parameters/sourceName"
+    post:
+      operationId: register
+      tags: [versions]
+      x-role: writer
+      summary: Register a schema
+      description: Two schemas are the same if they differ only in white space and key order. An edited doc makes a new version.
+      parameters:
+        - $ref: "#/components/parameters/dryRun"
+        - $ref: "#/components/parameters/create"
+        - $ref: "#/components/parameters/forceNew"
+        - $ref: "#/components/parameters/ifMatch"
+      requestBody:
+        $ref: "#/components/requestBodies/AvroSchema"
+      responses:
+        "201": {$ref: "#/components/responses/VersionCreated"}
+        "200": {$ref: "#/components/responses/VersionFound"}
+        "409": {$ref: "#/components/responses/Refused"}
+        default: {$ref: "#/components/responses/Failure"}
+    get:
+      operationId: listVersions
+      tags: [versions]
+      x-role: reader
+      summary: List a source's versions, oldest first
+      parameters:
+        - {name: deleted, in: query, description: Include deleted versions., schema: {type: boolean}}
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/after"
+      responses:
+        "200":
+          description: A page of versions.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/VersionList"}
+              example:
+                versions:
+                  - &version
+                    source: sales
+                    version: 1
+                    id: 1
+                    schema: &schema
+                      type: record
+                      name: sales
+                      fields:
+                        - {name: daily_sales, type: ["null", long], default: null}
+                    fingerprint: 5d3f1a9c0b7e2468
+                    etag: '"1-1"'
+                    created_at: "2026-03-02T06:00:00Z"
+                    created_by: ingest
+        default: {$ref: "#/components/responses/Failure"}
+
+  /v1/sources/{source}/versions/{version}:
+    parameters:
+      - $ref: "#/components/parameters/sourceName"
+      - $ref: "#/components/parameters/versionRef"
+    get:
+      operationId: getVersion
+      tags: [versions]
+      x-role: reader
+      summary: Get a version
+      parameters:
+        - $ref: "#/components/parameters/ifNoneMatch"
+      responses:
+        "200":
+          description: The version.
+          headers:
+            ETag: {$ref: "#/components/headers/ETag"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Version"}
+              example: *version
+        "304": {$ref: "#/components/responses/NotModified"}
+        default: {$ref: "#/components/responses/Failure"}
+    delete:
+      operationId: deleteVersion
+      tags: [versions]
+      x-role: admin
+      summary: Undo a bad version
+      description: The delete is soft. The version takes no part in later checks, its id still resolves, and its number is never given again.
+      responses:
+        "200": {$ref: "#/components/responses/Deleted"}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /v1/sources/{source}/versions/{version}/schema:
+    parameters:
+      - $ref: "#/components/parameters/sourceName"
+      - $ref: "#/components/parameters/versionRef"
+    get:
+      operationId: getSchema
+      tags: [versions]
+      x-role: reader
+      summary: Get a version's bare schema
+      parameters:
+        - {name: format, in: query, description: "`avro` (the default), or `spark` for a StructType.", schema: {type: string}}
+        - $ref: "#/components/parameters/ifNoneMatch"
+      responses:
+        "200":
+          description: The schema.
+          headers:
+            ETag: {$ref: "#/components/headers/ETag"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Schema"}
+              example: *schema
+        "304": {$ref: "#/components/responses/NotModified"}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /v1/sources/{source}/renames:
+    parameters:
+      - $ref: "#/components/parameters/sourceName"
+    post:
+      operationId: confirmRename
+      tags: [versions]
+      x-role: writer
+      summary: Confirm a rename, or that a field is gone for good
+      description: A rename makes a version with one field, which has the old name as an alias.
+      parameters:
+        - $ref: "#/components/parameters/dryRun"
+        - $ref: "#/components/parameters/ifMatch"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Rename"}
+            example: {from: daily_sales, to: total_day_sales}
+      responses:
+        "201": {$ref: "#/components/responses/VersionCreated"}
+        "200": {$ref: "#/components/responses/VersionFound"}
+        "409": {$ref: "#/components/responses/Refused"}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /v1/sources/{source}/diff:
+    parameters:
+      - $ref: "#/components/parameters/sourceName"
+    get:
+      operationId: getDiff
+      tags: [versions]
+      x-role: reader
+      summary: Compare two versions
+      parameters:
+        - $ref: "#/components/parameters/from"
+        - $ref: "#/components/parameters/to"
+      responses:
+        "200":
+          description: The changes, with the fields that went absent on the way.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Diff"}
+              example:
+                from: 1
+                to: 2
+                changes: &changes
+                  - {kind: added, path: total_day_sales}
+                  - {kind: absent, path: daily_sales, likely_renamed_to: total_day_sales}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /v1/sources:
+    get:
+      operationId: listSources
+      tags: [sources]
+      x-role: reader
+      summary: List or search sources, by name
+      parameters:
+        - {name: search, in: query, description: "Part of a name, owner, tag, or field of any version, in any case.", schema: {type: string}}
+        - {name: absent, in: query, description: Only sources with an absent field., schema: {type: boolean}}
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/after"
+      responses:
+        "200":
+          description: A page of sources.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/SourceList"}
+              example:
+                sources:
+                  - &source
+                    name: sales
+                    latest_version: 2
+                    description: Daily takings per store
+                    owner: retail-data
+                    tags: [finance]
+                    comments: {units: Items sold}
+                    compatibility: BACKWARD
+                    strict: false
+                    evolution: evolve
+                    read_options: {type: ["store_id:string"]}
+                    absent: [daily_sales]
+                    likely_renames: {daily_sales: total_day_sales}
+                    created_at: "2026-03-02T06:00:00Z"
+                    updated_at: "2026-03-03T06:00:00Z"
+                    last_seen_at: "2026-03-03T06:00:00Z"
+        default: {$ref: "#/components/responses/Failure"}
+
+  /v1/sources/{source}:
+    parameters:
+      - $ref: "#/components/parameters/sourceName"
+    get:
+      operationId: getSource
+      tags: [sources]
+      x-role: reader
+      summary: Get a source's settings and absent fields
+      responses:
+        "200": &sourceReply
+          description: The source.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Source"}
+              example: *source
+        default: {$ref: "#/components/responses/Failure"}
+    patch:
+      operationId: patchSource
+      tags: [sources]
+      x-role: admin
+      summary: Change a source's settings
+      description: Creates the source if it is missing, and makes no version. A `null` puts a setting back to its default.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/SourcePatch"}
+            example: {owner: retail-data, compatibility: FULL, comments: {units: Items sold}}
+      responses:
+        "200": *sourceReply
+        default: {$ref: "#/components/responses/Failure"}
+    delete:
+      operationId: deleteSource
+      tags: [sources]
+      x-role: admin
+      summary: Delete a source and its versions
+      description: The delete is soft. The ids still resolve, and a write revives the source with its settings and the next version number.
+      responses:
+        "200": {$ref: "#/components/responses/Deleted"}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /v1/sources/{source}/plan:
+    parameters:
+      - $ref: "#/components/parameters/sourceName"
+    get:
+      operationId: getPlan
+      tags: [warehouse]
+      x-role: reader
+      summary: Get the SQL that takes a table from one version to another
+      parameters:
+        - name: dialect
+          in: query
+          description: "`postgres` (the default), `duckdb`, `mysql`, `snowflake`, `bigquery`, `redshift`, `databricks` or `clickhouse`."
+          schema: {type: string}
+        - {name: table, in: query, description: "The table, with its schema if need be. By default, named after the source.", schema: {type: string}}
+        - {name: from, in: query, description: "The version that the table has. 0, the default, is no table yet.", schema: {type: string}}
+        - $ref: "#/components/parameters/to"
+        - {name: strategy, in: query, description: "`alter` (the default), or `rebuild` to copy into a new table and swap.", schema: {type: string}}
+        - {name: nested, in: query, description: "`native` (the default), or `flatten` for a column per nested field.", schema: {type: string}}
+        - {name: format, in: query, description: "`json` (the default), or `sql` for a script.", schema: {type: string}}
+      responses:
+        "200":
+          description: The plan. It never drops a column or loses a value.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Plan"}
+              example:
+                statements:
+                  - {sql: ALTER TABLE "sales" ADD COLUMN "total_day_sales" bigint, reason: total_day_sales is new, blocks: reads, rewrites: false}
+                columns:
+                  - {path: total_day_sales, source_name: total_day_sales, column: total_day_sales, type: bigint}
+                notes: []
+            text/plain:
+              schema: {type: string}
+              example: ALTER TABLE "sales" ADD COLUMN "total_day_sales" bigint;
+        default: {$ref: "#/components/responses/Failure"}
+
+  /v1/sources/{source}/impact:
+    parameters:
+      - $ref: "#/components/parameters/sourceName"
+    get:
+      operationId: getImpact
+      tags: [impact]
+      x-role: reader
+      summary: Say whom a change hits
+      description: By default, the last version's impact and that of the fields absent now.
+      parameters:
+        - $ref: "#/components/parameters/from"
+        - $ref: "#/components/parameters/to"
+      responses:
+        "200":
+          description: The consumers that are hit, worst first.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/ImpactReport"}
+              example:
+                from: 1
+                to: 2
+                impact: &impact
+                  - {consumer: revenue-report, kind: report, owner: finance, severity: wrong_results, fields: [daily_sales],
+                     reason: daily_sales is absent and reads as NULL, advice: Read total_day_sales instead}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /v1/consumers:
+    get:
+      operationId: listConsumers
+      tags: [impact]
+      x-role: reader
+      summary: List pipelines and reports, by name
+      parameters:
+        - {name: source, in: query, description: Only those that read this source., schema: {type: string}}
+        - {name: field, in: query, description: Only those that read this field., schema: {type: string}}
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/after"
+      responses:
+        "200":
+          description: A page of consumers.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/ConsumerList"}
+              example:
+                consumers:
+                  - &consumer
+                    name: revenue-report
+                    kind: report
+                    owner: finance
+                    reads: [{source: sales, fields: [daily_sales]}]
+                    writes: [sales_by_day]
+        default: {$ref: "#/components/responses/Failure"}
+    post:
+      operationId: syncConsumers
+      tags: [impact]
+      x-role: writer
+      summary: Declare a whole set of consumers at once
+      description: Consumers that the set had before and no longer lists are deleted. Nothing is stored if one is refused.
+      parameters:
+        - $ref: "#/components/parameters/dryRun"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/ConsumerSet"}
+            example: {set: finance-reports, consumers: [*consumer]}
+      responses:
+        "200":
+          description: What changed, by consumer name.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/ConsumerSync"}
+              example: {created: [revenue-report], updated: [], unchanged: [], deleted: []}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /v1/consumers/{name}:
+    parameters:
+      - {name: name, in: path, required: true, schema: {type: string}, example: revenue-report}
+    put:
+      operationId: putConsumer
+      tags: [impact]
+      x-role: writer
+      summary: Declare what a pipeline or report reads and writes
+      description: A field that the source never had is refused, with the nearest name.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Consumer"}
+            example: *consumer
+      responses:
+        "201": &consumerReply
+          description: The consumer.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Consumer"}
+              example: *consumer
+        "200": *consumerReply
+        default: {$ref: "#/components/responses/Failure"}
+    get:
+      operationId: getConsumer
+      tags: [impact]
+      x-role: reader
+      summary: Get a consumer
+      responses:
+        "200": *consumerReply
+        default: {$ref: "#/components/responses/Failure"}
+    delete:
+      operationId: deleteConsumer
+      tags: [impact]
+      x-role: admin
+      summary: Forget a consumer
+      responses:
+        "204": {description: It is gone.}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /api/v1/lineage:
+    post:
+      operationId: postLineage
+      tags: [impact]
+      x-role: writer
+      summary: Declare a consumer by an OpenLineage event
+      description: The job becomes a consumer, its inputs its reads, its outputs its writes, and column lineage its fields.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/LineageEvent"}
+            example:
+              eventType: COMPLETE
+              eventTime: "2026-03-02T07:00:00Z"
+              producer: https://example.com/scheduler
+              schemaURL: https://openlineage.io/spec/2-0-2/OpenLineage.json#/$defs/RunEvent
+              run: {runId: 0195555a-7c00-7000-8000-000000000001}
+              job: {namespace: etl, name: daily_rollup}
+              inputs: [{namespace: "postgres://warehouse:5432", name: sales}]
+              outputs: [{namespace: "postgres://warehouse:5432", name: sales_by_day}]
+      responses:
+        "200": {description: The event is recorded.}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /v1/changes:
+    get:
+      operationId: listChanges
+      tags: [changes]
+      x-role: reader
+      summary: Poll or stream the change log
+      description: |
+        Every change comes once and in order, and a cursor works on any server.
+        With `Accept: text/event-stream` the reply is a stream of server-sent events.
+      parameters:
+        - {name: after, in: query, description: "The `next` of the last reply, `0` (the default) or `now`. Past the last change it is a 409.", schema: {type: string}}
+        - {name: source, in: query, description: Only the changes to these sources., schema: {type: array, items: {type: string}}}
+        - {name: wait, in: query, description: "How long to wait while there is nothing, such as `30s`; at most `5m`.", schema: {type: string}}
+        - $ref: "#/components/parameters/limit"
+        - {name: Last-Event-ID, in: header, description: "Where a stream resumes. It wins over `after`.", schema: {type: string}}
+      responses:
+        "200":
+          description: The changes, and the cursor to go on from.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/EventList"}
+              example:
+                changes:
+                  - specversion: "1.0"
+                    id: "2"
+                    source: /v1/changes
+                    type: registry.version.created
+                    subject: sales
+                    time: "2026-03-03T06:00:00Z"
+                    datacontenttype: application/json
+                    data: {version: 2, id: 2, changes: *changes, impact: *impact, by: ingest}
+                next: "2"
+            text/event-stream:
+              schema: {type: string}
+              example: "id: 2\ndata: {\"specversion\":\"1.0\",\"id\":\"2\",\"type\":\"registry.version.created\"}\n\n"
+        default: {$ref: "#/components/responses/Failure"}
+
+  /v1/webhooks:
+    post:
+      operationId: createWebhook
+      tags: [changes]
+      x-role: admin
+      summary: Send the changes from now on to a URL
+      description: Deliveries are signed as Standard Webhooks, and come in order, at least once.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/NewWebhook"}
+            example: {url: "https://example.com/hooks/schemas", sources: [sales], min_severity: wrong_results}
+      responses:
+        "201":
+          description: The webhook, with its secret, which is shown only here.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Webhook"}
+              example:
+                {id: wh_4kq2, url: "https://example.com/hooks/schemas", secret: whsec_c2VjcmV0, format: cloudevent, sources: [sales],
+                 status: ok, cursor: "2", failures: 0, created_at: "2026-03-02T06:00:00Z", created_by: operator}
+        default: {$ref: "#/components/responses/Failure"}
+    get:
+      operationId: listWebhooks
+      tags: [changes]
+      x-role: admin
+      summary: List the webhooks and their state
+      parameters:
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/after"
+      responses:
+        "200":
+          description: A page of webhooks.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/WebhookList"}
+              example:
+                webhooks:
+                  - &webhook
+                    {id: wh_4kq2, url: "https://example.com/hooks/schemas", format: cloudevent, sources: [sales], status: failing, cursor: "2",
+                     failures: 3, last_error: the receiver answered 502, created_at: "2026-03-02T06:00:00Z", created_by: operator}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /v1/webhooks/{id}:
+    parameters:
+      - {name: id, in: path, required: true, schema: {type: string}, example: wh_4kq2}
+    get:
+      operationId: getWebhook
+      tags: [changes]
+      x-role: admin
+      summary: Get a webhook and its state
+      responses:
+        "200":
+          description: The webhook.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Webhook"}
+              example: *webhook
+        default: {$ref: "#/components/responses/Failure"}
+    delete:
+      operationId: deleteWebhook
+      tags: [changes]
+      x-role: admin
+      summary: Stop a webhook
+      responses:
+        "204": {description: It is gone.}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /v1/infer:
+    post:
+      operationId: infer
+      tags: [stateless]
+      x-role: reader
+      summary: Infer a file's schema
+      parameters:
+        - {name: name, in: query, description: "The name of the schema's record.", schema: {type: string}}
+        - $ref: "#/components/parameters/rows"
+        - $ref: "#/components/parameters/fileKind"
+        - $ref: "#/components/parameters/delimiter"
+        - $ref: "#/components/parameters/header"
+        - $ref: "#/components/parameters/encoding"
+        - $ref: "#/components/parameters/decimal"
+        - $ref: "#/components/parameters/dateOrder"
+        - $ref: "#/components/parameters/nullMarker"
+        - $ref: "#/components/parameters/columnType"
+        - $ref: "#/components/parameters/sheet"
+        - $ref: "#/components/parameters/record"
+      requestBody:
+        $ref: "#/components/requestBodies/DataFile"
+      responses:
+        "200":
+          description: The schema, and how the file was read.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Inference"}
+              example:
+                schema: *schema
+                rows: 5
+                format: {kind: csv, delimiter: ",", header: true, encoding: utf-8}
+                columns: [{name: daily_sales, source_name: daily_sales, type: long, nullable: false}]
+                warnings: []
+        default: {$ref: "#/components/responses/Failure"}
+
+  /v1/compatibility:
+    post:
+      operationId: checkCompatibility
+      tags: [stateless]
+      x-role: reader
+      summary: Say whether one schema reads the data of another
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/SchemaPair"}
+            example: {reader: int, writer: long}
+      responses:
+        "200":
+          description: The Avro specification's verdict, and the changes of meaning that it lets through.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Compatibility"}
+              example:
+                compatible: false
+                problems: [{code: type_mismatch, path: "", message: int cannot read long, fix: make the reader long}]
+                warnings: []
+        default: {$ref: "#/components/responses/Failure"}
+
+  /v1/validate:
+    post:
+      operationId: validate
+      tags: [stateless]
+      x-role: reader
+      summary: Check that a schema is valid Avro
+      requestBody:
+        $ref: "#/components/requestBodies/AvroSchema"
+      responses:
+        "200":
+          description: It is valid.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Validation"}
+              example: {canonical: '"int"', fingerprint: 7275d51a3f395c8f}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /v1/tokens:
+    post:
+      operationId: createToken
+      tags: [operations]
+      x-role: admin
+      summary: Make a token
+      description: From the first token on, every request needs one.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/NewToken"}
+            example: {name: ingest, role: writer, prefix: retail/, expires_in: 2160h}
+      responses:
+        "201":
+          description: The token, with its secret, which is shown only here.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Token"}
+              example: {name: ingest, token: reg_EXAMPLE, role: writer, prefix: retail/, created_at: "2026-03-02T06:00:00Z"}
+        default: {$ref: "#/components/responses/Failure"}
+    get:
+      operationId: listTokens
+      tags: [operations]
+      x-role: admin
+      summary: List every token, without its secret
+      responses:
+        "200":
+          description: The tokens, by name.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/TokenList"}
+              example: {tokens: [{name: ingest, role: writer, created_at: "2026-03-02T06:00:00Z"}]}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /v1/tokens/{name}:
+    parameters:
+      - {name: name, in: path, required: true, schema: {type: string}, example: ingest}
+    delete:
+      operationId: revokeToken
+      tags: [operations]
+      x-role: admin
+      summary: Revoke a token, on every server within seconds
+      responses:
+        "204": {description: It is revoked.}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /v1/backup:
+    get:
+      operationId: exportBackup
+      tags: [operations]
+      x-role: admin
+      summary: Export a consistent snapshot of everything
+      description: It holds the webhooks' secrets and the tokens' hashes, so keep it private.
+      responses:
+        "200":
+          description: The backup, whose last line is its checksum.
+          content: &backup
+            application/x-ndjson:
+              schema: {type: string, format: binary}
+              example: |
+                {"registry_backup":1}
+                {"table":"registry","row":{"compatibility":"","last_change":0,"mode":"","normalize":null,"singleton":true}}
+                {"sha256":"…"}
+        default: {$ref: "#/components/responses/Failure"}
+    put:
+      operationId: importBackup
+      tags: [operations]
+      x-role: admin
+      summary: Restore a backup into an empty registry
+      requestBody:
+        required: true
+        content: *backup
+      responses:
+        "204": {description: All of it is restored.}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /healthz:
+    get:
+      operationId: getHealth
+      tags: [operations]
+      security: []
+      summary: Say that the process is alive
+      responses:
+        "200": &health
+          description: The server's state.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Health"}
+              example: {status: ok}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /readyz:
+    get:
+      operationId: getReadiness
+      tags: [operations]
+      security: []
+      summary: Say whether the server should get requests
+      description: While the database is away it stays 200 and says `degraded`, since cached reads go on. It is 503 while the server drains.
+      responses:
+        "200": *health
+        default: {$ref: "#/components/responses/Failure"}
+
+  /metrics:
+    get:
+      operationId: getMetrics
+      tags: [operations]
+      security: []
+      summary: Get Prometheus metrics
+      description: They name routes, never sources.
+      responses:
+        "200":
+          description: The metrics.
+          content:
+            text/plain:
+              schema: {type: string}
+              example: registry_database_up 1
+        default: {$ref: "#/components/responses/Failure"}
+
+  /openapi.json:
+    get:
+      operationId: getOpenAPI
+      tags: [operations]
+      security: []
+      summary: Get this document
+      description: "`/docs` explores it, offline."
+      responses:
+        "200":
+          description: The document.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/OpenAPI"}
+              example: {openapi: 3.0.3}
+        default: {$ref: "#/components/responses/Failure"}
+
+components:
+  securitySchemes:
+    bearer: {type: http, scheme: bearer}
+    basic: {type: http, scheme: basic, description: The token is the password.}
+
+  headers:
+    ETag:
+      description: Identifies the version to `If-None-Match` and `If-Match`.
+      schema: {type: string}
+
+  parameters:
+    sourceName:
+      name: source
+      in: path
+      required: true
+      description: 1 to 255 bytes of UTF-8 without control characters, percent-encoded.
+      schema: {type: string}
+      example: sales
+    versionRef: {name: version, in: path, required: true, description: A number or `latest`., schema: {type: string}, example: latest}
+    from: {name: from, in: query, description: "A version, or 0 for none. By default, the one before `to`.", schema: {type: string}}
+    to: {name: to, in: query, description: "A version. By default, the latest.", schema: {type: string}}
+    limit: {name: limit, in: query, description: "The most to return: by default 1,000 (100 samples), and never more.", schema: {type: integer}}
+    after: {name: after, in: query, description: The `next` of the page before., schema: {type: string}}
+    dryRun: {name: dry_run, in: query, description: "Store nothing, and answer 200 with what would happen, or with the same error.", schema: {type: boolean}}
+    create: {name: create, in: query, description: "`false` makes an unknown source a 404.", schema: {type: boolean}, x-go-type-skip-optional-pointer: false}
+    forceNew: {name: force_new, in: query, description: "Make the schema the latest again, though an older version has it.", schema: {type: boolean}}
+    ifMatch: {name: If-Match, in: header, description: "The latest version's `ETag`. If that has moved, the answer is 412.", schema: {type: string}}
+    ifNoneMatch: {name: If-None-Match, in: header, description: "An `ETag`. If it is still current, the answer is 304.", schema: {type: string}}
+    rows: {name: rows, in: query, description: "Read only this many rows. By default, all.", schema: {type: integer, format: int64}}
+    fileKind: {name: format, in: query, description: "Such as `csv`, `json` or `xlsx`. By default, the bytes decide.", schema: {type: string}}
+    delimiter: {name: delimiter, in: query, description: "One character, or `tab`, `comma`, `semicolon`, `pipe` or `space`.", schema: {type: string}}
+    header: {name: header, in: query, description: Whether the first row names the columns., schema: {type: boolean}, x-go-type-skip-optional-pointer: false}
+    encoding: {name: encoding, in: query, description: "Such as `utf-8`, `windows-1252` or `shift_jis`.", schema: {type: string}}
+    decimal: {name: decimal, in: query, description: "The decimal mark: `.` or `,`.", schema: {type: string}}
+    dateOrder: {name: date_order, in: query, description: "`dmy` or `mdy`.", schema: {type: string}}
+    nullMarker: {name: "null", in: query, description: A value that is null in every column., schema: {type: array, items: {type: string}}}
+    columnType: {name: type, in: query, description: "`column:type`, such as `store_id:string` or `amount:decimal(12,2)`.", schema: {type: array, items: {type: string}}}
+    sheet: {name: sheet, in: query, description: The sheet of a workbook., schema: {type: string}}
+    record: {name: record, in: query, description: The element of an XML file that is a row., schema: {type: string}}
+
+  requestBodies:
+    DataFile:
+      required: true
+      content:
+        application/octet-stream:
+          schema: {type: string, format: binary}
+        text/csv:
+          schema: {type: string}
+          example: |
+            day,store_id,units,daily_sales
+            2026-03-02,0042,17,1250
+    AvroSchema:
+      required: true
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Schema"}
+          example: *schema
+
+  responses:
+    VersionCreated:
+      description: A new version.
+      headers:
+        ETag: {$ref: "#/components/headers/ETag"}
+        Location: {description: Where the version is., schema: {type: string}}
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Registration"}
+          example:
+            source: sales
+            version: 2
+            id: 2
+            schema:
+              type: record
+              name: sales
+              fields:
+                - {name: daily_sales, type: ["null", long], default: null}
+                - {name: total_day_sales, type: ["null", long], default: null}
+            fingerprint: 0c4e8a2f6b1d3579
+            etag: '"2-2"'
+            created_at: "2026-03-03T06:00:00Z"
+            created_by: ingest
+            created: true
+            changes: *changes
+            warnings: []
+            impact: *impact
+    VersionFound:
+      description: The version that already holds it or, for a dry run, the one that would.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Registration"}
+          example:
+            {source: sales, version: 1, id: 1, schema: *schema, fingerprint: 5d3f1a9c0b7e2468, etag: '"1-1"', created_at: "2026-03-02T06:00:00Z",
+             created_by: ingest, created: false, changes: [], warnings: [], impact: []}
+    Deleted:
+      description: The versions that were deleted.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Deletion"}
+          example: {source: sales, deleted: [2]}
+    NotModified:
+      description: The `ETag` is still current.
+    Refused:
+      description: "The source does not allow it: `incompatible`, `wrong_file`, `evolution` or `mode`."
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+          example:
+            status: 409
+            title: Conflict
+            code: incompatible
+            detail: 'source "sales" is BACKWARD and refuses this schema: region: version 2 has no such field, and it has no default'
+            problems:
+              - {code: missing_default, path: region, message: "version 2 has no such field, and it has no default", fix: give region a default, version: 2}
+    Failure:
+      description: What went wrong, and where.
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+          example: {status: 404, title: Not Found, code: source_not_found, detail: 'there is no source "sale"; did you mean "sales"?'}
+
+  schemas:
+    Schema:
+      description: The JSON of a schema.
+      x-go-type: json.RawMessage
+    OpenAPI:
+      description: An OpenAPI document.
+      type: object
+      x-go-type: json.RawMessage
+    LineageEvent:
+      description: An OpenLineage RunEvent or JobEvent.
+      type: object
+      x-go-type: json.RawMessage
+
+    Problem:
+      type: object
+      description: An error, as in RFC 9457.
+      required: [status, title, code, detail]
+      properties:
+        status: {type: integer, x-order: 1}
+        title: {type: string, x-order: 2}
+        code: {type: string, description: Stable; docs/api.md lists them., x-order: 3}
+        detail: {type: string, description: The cause and the place., x-order: 4}
+        problems: {type: array, items: {$ref: "#/components/schemas/Incompatibility"}, description: Every reason why a schema is incompatible.}
+        changes: {type: array, items: {$ref: "#/components/schemas/Change"}, description: What an incompatible schema would have changed.}
+        impact: {type: array, items: {$ref: "#/components/schemas/Impact"}, description: Whom an incompatible schema would have hit.}
+    Incompatibility:
+      type: object
+      required: [code, path, message, fix]
+      properties:
+        code: {type: string, x-order: 1}
+        path: {type: string, description: Empty for the schema as a whole., x-order: 2}
+        message: {type: string, x-order: 3}
+        fix: {type: string}
+        version: {type: integer, description: The version that the schema conflicts with.}
+    Warning:
+      type: object
+      description: A doubt about a file, or a change of meaning that Avro lets through.
+      required: [code, path, message]
+      properties:
+        code: {type: string, x-order: 1}
+        path: {type: string, description: Empty for the file or the schema as a whole., x-order: 2}
+        column: {type: string, description: The column as the file names it., x-order: 3}
+        message: {type: string}
+    Change:
+      type: object
+      required: [kind, path]
+      properties:
+        kind:
+          x-order: 1
+          type: string
+          description: "`added`, `removed`, `renamed`, `retyped`, `made_optional`, `made_required`, `default_changed`, `doc_changed`, `reordered`, `absent` or `returned`."
+        path: {type: string, x-order: 2}
+        from: {type: string, description: "The old type, name, default or doc."}
+        to: {type: string, description: The new one.}
+        likely_renamed_to: {type: string}
+    Impact:
+      type: object
+      required: [consumer, severity, fields, reason, advice]
+      properties:
+        consumer: {type: string, x-order: 1}
+        kind: {type: string}
+        owner: {type: string}
+        severity: {type: string, description: "`breaks`, `wrong_results`, `upstream` or `info`.", x-order: 2}
+        fields: {type: array, items: {type: string}, x-order: 3}
+        reason: {type: string, x-order: 4}
+        advice: {type: string}
+        chain: {type: array, items: {type: string}, description: "For `upstream`, the consumers from the one that is hit directly to this one."}
+        via: {type: array, items: {type: string}, description: The sources between those of the chain.}
+
+    Version:
+      type: object
+      required: [source, version, id, schema, fingerprint, etag, created_at, created_by]
+      properties:
+        source: {type: string, x-order: 1}
+        version: {type: integer, x-order: 2}
+        id: {type: integer, description: "The schema's, across sources. 0 in a dry run that would make a version.", x-order: 3}
+        schema: {$ref: "#/components/schemas/Schema"}
+        fingerprint: {type: string, description: "CRC-64-AVRO of the canonical form. It ignores docs, defaults and logical types, so it is no identity."}
+        etag: {type: string, x-go-name: ETag, description: The same as the header.}
+        references: {type: array, items: {$ref: "#/components/schemas/Reference"}, description: "The types that `schema` took from other sources, and has written out."}
+        deleted: {type: boolean}
+        created_at: {type: string, format: date-time}
+        created_by: {type: string, description: "The token's name, or `anonymous`."}
+    Reference:
+      type: object
+      required: [name, source, version]
+      properties:
+        name: {type: string}
+        source: {type: string}
+        version: {type: integer}
+    VersionList:
+      type: object
+      required: [versions]
+      properties:
+        versions: {type: array, items: {$ref: "#/components/schemas/Version"}}
+        next: {type: string}
+    Registration:
+      allOf:
+        - $ref: "#/components/schemas/Version"
+        - type: object
+          required: [created, changes, warnings, impact]
+          properties:
+            created: {type: boolean, description: A new version was stored.}
+            would_create: {type: boolean, description: "It would have been, but for `dry_run`."}
+            changes: {type: array, items: {$ref: "#/components/schemas/Change"}}
+            warnings: {type: array, items: {$ref: "#/components/schemas/Warning"}}
+            impact: {type: array, items: {$ref: "#/components/schemas/Impact"}}
+            rows: {type: integer, format: int64, description: For a sample., x-go-type-skip-optional-pointer: false}
+            columns: {type: array, items: {$ref: "#/components/schemas/Column"}, description: For a sample.}
+            format: {$ref: "#/components/schemas/FileFormat"}
+    Rename:
+      type: object
+      required: [from, to]
+      properties:
+        from: {type: string}
+        to: {type: string, nullable: true, description: "`null` says that the field is gone for good.", x-go-type-skip-optional-pointer: false}
+    Deletion:
+      type: object
+      required: [source, deleted]
+      properties:
+        source: {type: string}
+        deleted: {type: array, items: {type: integer}}
+    Diff:
+      type: object
+      required: [from, to, changes]
+      properties:
+        from: {type: integer}
+        to: {type: integer}
+        changes: {type: array, items: {$ref: "#/components/schemas/Change"}}
+    ImpactReport:
+      type: object
+      required: [from, to, impact]
+      properties:
+        from: {type: integer}
+        to: {type: integer}
+        impact: {type: array, items: {$ref: "#/components/schemas/Impact"}}
+
+    Sample:
+      type: object
+      required: [name, sha256, bytes, rows, partial, warnings, version, created, received_at, received_by]
+      properties:
+        name: {type: string, x-order: 1}
+        sha256: {type: string, x-go-name: SHA256, description: Of the bytes as they were sent.}
+        bytes: {type: integer, format: int64}
+        rows: {type: integer, format: int64}
+        partial: {type: boolean}
+        warnings: {type: array, items: {$ref: "#/components/schemas/Warning"}, description: The first 100.}
+        version: {type: integer, description: The version that held it., x-order: 2}
+        created: {type: boolean, description: It made that version.}
+        received_at: {type: string, format: date-time}
+        received_by: {type: string}
+    SampleList:
+      type: object
+      required: [samples]
+      properties:
+        samples: {type: array, items: {$ref: "#/components/schemas/Sample"}}
+        next: {type: string}
+    Inference:
+      type: object
+      required: [schema, rows, format, columns, warnings]
+      properties:
+        schema: {$ref: "#/components/schemas/Schema"}
+        rows: {type: integer, format: int64}
+        format: {$ref: "#/components/schemas/FileFormat"}
+        columns: {type: array, items: {$ref: "#/components/schemas/Column"}, description: "In file order and, for nested data, one for every path."}
+        warnings: {type: array, items: {$ref: "#/components/schemas/Warning"}}
+    Column:
+      type: object
+      required: [name, source_name, type, nullable]
+      properties:
+        name: {type: string, x-order: 1}
+        source_name: {type: string, description: As the file spells it., x-order: 2}
+        type:
+          x-order: 3
+          type: string
+          description: "`boolean`, `long`, `double`, `decimal`, `string`, `uuid`, `date`, `time`, `timestamp`, `local-timestamp`, `record`, `array`, `map` or `unknown`."
+        nullable: {type: boolean, description: The sample showed a null.}
+    FileFormat:
+      type: object
+      description: How a file was read.
+      required: [kind]
+      properties:
+        kind: {type: string}
+        delimiter: {type: string}
+        header: {type: boolean, x-go-type-skip-optional-pointer: false}
+        encoding: {type: string}
+        compression: {type: string}
+        sheet: {type: string}
+        record: {type: string}
+    ReadOptions:
+      type: object
+      description: How to read a source's files. Each is the query parameter of that name.
+      properties:
+        format: {type: string}
+        delimiter: {type: string}
+        header: {type: boolean, x-go-type-skip-optional-pointer: false}
+        encoding: {type: string}
+        decimal: {type: string}
+        date_order: {type: string}
+        "null": {type: array, items: {type: string}}
+        type: {type: array, items: {type: string}}
+        sheet: {type: string}
+        record: {type: string}
+
+    Source:
+      type: object
+      required: [name, latest_version, description, owner, tags, comments, compatibility, strict, evolution, read_options, absent, likely_renames, created_at, updated_at]
+      properties:
+        name: {type: string, x-order: 1}
+        latest_version: {type: integer, description: 0 if it has none., x-order: 2}
+        description: {type: string}
+        owner: {type: string}
+        tags: {type: array, items: {type: string}}
+        comments: {type: object, additionalProperties: {type: string}}
+        compatibility: {type: string}
+        strict: {type: boolean}
+        evolution: {type: string}
+        read_options: {$ref: "#/components/schemas/ReadOptions"}
+        absent: {type: array, items: {type: string}, description: The paths of the fields that are absent now.}
+        likely_renames: {type: object, additionalProperties: {type: string}, description: "An absent field's likely new path."}
+        created_at: {type: string, format: date-time}
+        updated_at: {type: string, format: date-time, description: When it last had a change.}
+        last_seen_at: {type: string, format: date-time, description: When its last sample arrived.}
+    SourceList:
+      type: object
+      required: [sources]
+      properties:
+        sources: {type: array, items: {$ref: "#/components/schemas/Source"}}
+        next: {type: string}
+    SourcePatch:
+      type: object
+      properties:
+        description: {type: string, x-go-type-skip-optional-pointer: false}
+        owner: {type: string, x-go-type-skip-optional-pointer: false}
+        tags: {type: array, items: {type: string}, x-go-type-skip-optional-pointer: false}
+        comments:
+          type: object
+          additionalProperties: {type: string}
+          description: "Text by field path, which wins over `doc` in plans. They join the stored ones; an empty or `null` text removes one."
+        compatibility:
+          type: string
+          description: "`BACKWARD`, `FORWARD` or `FULL`, each also `_TRANSITIVE`, or `NONE`. Empty follows the registry's level."
+          x-go-type-skip-optional-pointer: false
+        strict: {type: boolean, description: Refuse a change of meaning too., x-go-type-skip-optional-pointer: false}
+        evolution:
+          type: string
+          description: "What a sample may do: `evolve`, `additive` (only new fields and widenings) or `freeze`."
+          x-go-type-skip-optional-pointer: false
+        read_options:
+          allOf: [{$ref: "#/components/schemas/ReadOptions"}]
+          description: They replace the stored ones.
+          x-go-type-skip-optional-pointer: false
+
+    Plan:
+      type: object
+      required: [statements, columns, notes]
+      properties:
+        statements: {type: array, items: {$ref: "#/components/schemas/Statement"}}
+        columns: {type: array, items: {$ref: "#/components/schemas/PlanColumn"}, description: Where a loader puts each field's values.}
+        notes: {type: array, items: {type: string}}
+    Statement:
+      type: object
+      required: [sql, reason, blocks, rewrites]
+      properties:
+        sql: {type: string, x-order: 1}
+        reason: {type: string, x-order: 2}
+        blocks: {type: string, description: "What waits while it runs: `nothing`, `writes` or `reads` (and writes)."}
+        rewrites: {type: boolean, description: "It rewrites the table, so its time grows with the rows."}
+    PlanColumn:
+      type: object
+      required: [path, source_name, column, type]
+      properties:
+        path: {type: string, x-order: 1}
+        source_name: {type: string}
+        column: {type: string}
+        type: {type: string}
+        values: {type: array, items: {type: string}, description: "The field's Avro types that go here, such as `long`."}
+        retired: {type: boolean, description: "It only keeps earlier versions' values."}
+        members: {type: array, items: {$ref: "#/components/schemas/PlanColumn"}, description: "The struct that the column is, or holds."}
+
+    SchemaPair:
+      type: object
+      required: [reader, writer]
+      properties:
+        reader: {$ref: "#/components/schemas/Schema"}
+        writer: {$ref: "#/components/schemas/Schema"}
+    Compatibility:
+      type: object
+      required: [compatible, problems, warnings]
+      properties:
+        compatible: {type: boolean}
+        problems: {type: array, items: {$ref: "#/components/schemas/Incompatibility"}}
+        warnings: {type: array, items: {$ref: "#/components/schemas/Warning"}}
+    Validation:
+      type: object
+      required: [canonical, fingerprint]
+      properties:
+        canonical: {type: string, description: The Parsing Canonical Form.}
+        fingerprint: {type: string, description: "Its CRC-64-AVRO, as 16 hex digits, most significant first."}
+
+    Consumer:
+      type: object
+      description: A pipeline or report.
+      properties:
+        name: {type: string, description: "In a PUT, the path gives it.", x-order: 1}
+        kind: {type: string, description: "Free text, such as `report` or `pipeline`.", x-order: 2}
+        owner: {type: string, x-order: 3}
+        reads: {type: array, items: {$ref: "#/components/schemas/Read"}, x-order: 4}
+        writes: {type: array, items: {type: string}, description: The sources that it writes., x-order: 5}
+        set: {type: string, description: The set that keeps it. The server sets this and the two below.}
+        updated_at: {type: string, format: date-time}
+        updated_by: {type: string}
+    Read:
+      type: object
+      required: [source]
+      properties:
+        source: {type: string, x-order: 1}
+        fields: {type: array, items: {type: string}, description: None means all.}
+        version: {type: integer, description: None means that it follows the latest.}
+    ConsumerList:
+      type: object
+      required: [consumers]
+      properties:
+        consumers: {type: array, items: {$ref: "#/components/schemas/Consumer"}}
+        next: {type: string}
+    ConsumerSet:
+      type: object
+      required: [set, consumers]
+      properties:
+        set: {type: string}
+        consumers: {type: array, items: {$ref: "#/components/schemas/Consumer"}}
+    ConsumerSync:
+      type: object
+      required: [created, updated, unchanged, deleted]
+      properties:
+        created: {type: array, items: {type: string}}
+        updated: {type: array, items: {type: string}}
+        unchanged: {type: array, items: {type: string}}
+        deleted: {type: array, items: {type: string}}
+
+    Event:
+      type: object
+      description: A change, as a CloudEvent 1.0.
+      required: [specversion, id, source, type, time, datacontenttype, data]
+      properties:
+        specversion: {type: string, x-go-name: SpecVersion, x-order: 1}
+        id: {type: string, description: "Its sequence number, which is also a cursor.", x-order: 2}
+        source: {type: string, description: "Always `/v1/changes`. The data source is the `subject`."}
+        type:
+          x-order: 3
+          type: string
+          description: |
+            `registry.version.created`, `.deleted` or `.purged`; `registry.source.observed` (an absence started or
+            ended without a new version), `.updated` or `.deleted`; or `registry.settings.updated`. More may come.
+        subject: {type: string, description: "The source, unless the change is to the whole registry.", x-order: 4}
+        time: {type: string, format: date-time}
+        datacontenttype: {type: string, x-go-name: DataContentType}
+        data: {$ref: "#/components/schemas/EventData"}
+    EventData:
+      type: object
+      required: [changes, impact, by]
+      properties:
+        version: {type: integer}
+        id: {type: integer, description: "The new version's schema id."}
+        versions: {type: array, items: {type: integer}, description: Those deleted together.}
+        changes: {type: array, items: {$ref: "#/components/schemas/Change"}}
+        impact: {type: array, items: {$ref: "#/components/schemas/Impact"}}
+        by: {type: string, description: Who made the change.}
+    EventList:
+      type: object
+      required: [changes, next]
+      properties:
+        changes: {type: array, items: {$ref: "#/components/schemas/Event"}}
+        next: {type: string, description: "The `after` of the next call. It also moves over changes that were filtered out."}
+
+    NewWebhook:
+      type: object
+      required: [url]
+      properties:
+        url: {type: string}
+        format: {type: string, description: "`cloudevent` (the default) or `slack`."}
+        sources: {type: array, items: {type: string}, description: Only the changes to these sources.}
+        owner: {type: string, description: "Only the changes that hit this owner's consumers, or are to its sources."}
+        min_severity: {type: string, description: Only the changes that hit a consumer at least this badly.}
+    Webhook:
+      allOf:
+        - $ref: "#/components/schemas/NewWebhook"
+        - type: object
+          required: [id, status, cursor, failures, created_at, created_by]
+          properties:
+            id: {type: string}
+            secret: {type: string}
+            status: {type: string, description: "`ok`, or `failing` while the last attempt has failed."}
+            cursor: {type: string, description: The last change that it delivered or filtered out.}
+            failures: {type: integer, description: Attempts since the last success.}
+            last_error: {type: string}
+            attempted_at: {type: string, format: date-time}
+            delivered_at: {type: string, format: date-time}
+            created_at: {type: string, format: date-time}
+            created_by: {type: string}
+    WebhookList:
+      type: object
+      required: [webhooks]
+      properties:
+        webhooks: {type: array, items: {$ref: "#/components/schemas/Webhook"}}
+        next: {type: string}
+
+    NewToken:
+      type: object
+      required: [name, role]
+      properties:
+        name: {type: string, description: It is recorded with every change that the token makes.}
+        role: {type: string, description: "`reader`, `writer` or `admin`."}
+        prefix: {type: string, description: Limits it to the sources whose names start so.}
+        expires_in: {type: string, description: "Such as `90d` or `12h`. By default it never expires."}
+    Token:
+      type: object
+      required: [name, role, created_at]
+      properties:
+        name: {type: string, x-order: 1}
+        token: {type: string, description: The secret.}
+        role: {type: string}
+        prefix: {type: string}
+        created_at: {type: string, format: date-time}
+        expires_at: {type: string, format: date-time}
+        revoked_at: {type: string, format: date-time}
+    TokenList:
+      type: object
+      required: [tokens]
+      properties:
+        tokens: {type: array, items: {$ref: "#/components/schemas/Token"}}
+
+    Health:
+      type: object
+      required: [status]
+      properties:
+        status: {type: string, description: "`ok` or `degraded`."}
