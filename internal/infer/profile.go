@@ -5,6 +5,7 @@ package infer
 import (
 	"schemaregistry/internal/sample"
 	"schemaregistry/internal/sample/cell"
+	"schemaregistry/internal/schema"
 )
 
 // A Profile is what one sample showed. It does not depend on any schema.
@@ -14,6 +15,9 @@ type Profile struct {
 	Files    []File        // one, or the members of an archive in their order
 	Fields   []*Field      // the top-level columns, in file order
 	Warnings []Warning
+
+	declared *schema.Type // the record of a sample that states its types
+	rowless  bool         // it describes rows without holding any
 }
 
 // A File is one file of a sample.
@@ -79,6 +83,12 @@ type Field struct {
 	Fields []*Field // of a Record, in the order first seen
 	Items  *Field   // the items of an Array, or the values of a Map
 
+	// declared is the field of a sample that states its types. Of the rest, only
+	// the names and Type are then set, and the counts where the file has them.
+	declared *schema.Field
+	// farYear is the first date that a timestamp in nanoseconds cannot hold.
+	farYear Value
+
 	// reread profiles the field's objects as a Record or as a Map.
 	reread func(as Type) *Field
 }
@@ -125,8 +135,14 @@ func (f *Field) Misfit(types Type) (Value, bool) {
 	return Value{}, false
 }
 
-// Nullable reports whether the sample showed a null or lacked a value.
-func (f *Field) Nullable() bool { return f.Filled < f.Total }
+// Nullable reports whether the sample showed a null or lacked a value, or
+// declared that it may.
+func (f *Field) Nullable() bool {
+	if f.declared != nil {
+		return f.declared.Type.Nullable()
+	}
+	return f.Filled < f.Total
+}
 
 // As returns the profile of a field of objects read as a Record (with Fields)
 // or as a Map (with Items), for a schema that has already chosen. It returns

@@ -35,17 +35,23 @@ func Read(ctx context.Context, r io.Reader, o ReadOptions) (*Profile, error) {
 	defer s.Close()
 
 	in := newReader(o)
+	var declared declaredFiles
 	for in.rowsLeft > 0 {
 		f, err := s.Next()
 		if errors.Is(err, sample.ErrNoMoreFiles) {
 			break
 		}
-		if err == nil {
+		if err == nil && f.Declaration != nil {
+			err = declared.add(f, in.limits)
+		} else if err == nil {
 			err = in.readFile(f)
 		}
 		if err != nil {
 			return nil, err
 		}
+	}
+	if declared.profile != nil {
+		return declared.finish(in.limits, len(in.files) > 0)
 	}
 	return in.profile()
 }

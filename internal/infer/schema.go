@@ -3,8 +3,11 @@ package infer
 import "schemaregistry/internal/schema"
 
 // Schema returns the first schema of a source: a record named after it, in which
-// every field is optional.
+// every field is optional unless the sample declared otherwise.
 func (p *Profile) Schema(source string) *schema.Type {
+	if p.declared != nil {
+		return p.declaredSchema(source)
+	}
 	return make(nameSet).record(fieldName(source), p.Fields)
 }
 

@@ -110,6 +110,7 @@ func describe(f *Field, c *column, v verdict) {
 	f.Type, f.Convention = v.Type, v.convention
 	f.Present, f.Markers = c.where(anyShape).count, c.ofKind(cell.Marker).count
 	f.FirstNull = c.ofKind(cell.Empty).first.value()
+	f.farYear = c.flagged(cell.FarYear).first.value()
 	f.Groups = groups(c, func(t tally) Type { return holders(t.Shape, v.convention) })
 	if !c.noSymbols {
 		f.Symbols = c.symbolValues()

@@ -18,6 +18,9 @@ type File struct {
 	Format Format
 	Table  *Table // nil for JSON
 
+	// Declaration is set for a file that states its types. Scanners get no rows from it.
+	Declaration *Declaration
+
 	// ChunkBytes is about how much a Scanner takes at a time; 0 is the default.
 	// No result depends on it.
 	ChunkBytes int

@@ -19,6 +19,9 @@ func openFile(name string, s *stream, o Options, l Limits) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := f.openDeclared(s, head, o); err != nil || f.Declaration != nil {
+		return f, err
+	}
 	if what := foreignFormat(head); what != "" {
 		return nil, &Error{Line: 1, Reason: fmt.Sprintf("the file is %s, not CSV or JSON", what)}
 	}

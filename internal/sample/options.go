@@ -13,7 +13,7 @@ import (
 
 // Options override what reading would detect. A zero value means "detect".
 type Options struct {
-	Format    string   `json:"format,omitempty"`     // csv, tsv, json, ndjson or jsonl
+	Format    string   `json:"format,omitempty"`     // a kind of Format, tsv or jsonl
 	Delimiter string   `json:"delimiter,omitempty"`  // one ASCII character, or tab, comma, semicolon, pipe or space
 	Header    *bool    `json:"header,omitempty"`     // whether the table's first row names its columns
 	Encoding  string   `json:"encoding,omitempty"`   // a WHATWG label, such as utf-8, latin1 or shift_jis
@@ -26,7 +26,10 @@ type Options struct {
 }
 
 var (
-	formatKinds = map[string]string{"": "", "csv": CSV, "tsv": CSV, "json": JSON, "ndjson": NDJSON, "jsonl": NDJSON}
+	formatKinds = map[string]string{
+		"": "", "csv": CSV, "tsv": CSV, "json": JSON, "ndjson": NDJSON, "jsonl": NDJSON,
+		Avro: Avro, Parquet: Parquet, Spark: Spark, AvroSchema: AvroSchema,
+	}
 
 	delimiterNames = map[string]byte{"tab": '\t', `\t`: '\t', "comma": ',', "semicolon": ';', "pipe": '|', "space": ' '}
 
@@ -42,7 +45,7 @@ var (
 // Validate returns an *OptionError for the first option that makes no sense.
 func (o Options) Validate() error {
 	if _, ok := formatKinds[strings.ToLower(o.Format)]; !ok {
-		return &OptionError{"format", o.Format, "use csv, tsv, json, ndjson or jsonl"}
+		return &OptionError{"format", o.Format, "use csv, tsv, json, ndjson, jsonl, avro, parquet, spark or avro-schema"}
 	}
 	if o.Delimiter != "" && o.delimiter() == 0 {
 		return &OptionError{"delimiter", o.Delimiter, "use one ASCII character other than a quote or a line end, or tab, comma, semicolon, pipe or space"}
@@ -65,6 +68,9 @@ func (o Options) Validate() error {
 // Over returns stored with every option that o sets replaced. Type is merged
 // column by column, so one correction does not undo the earlier ones.
 func (o Options) Over(stored Options) Options {
+	if strings.EqualFold(stored.Format, AvroSchema) {
+		stored.Format = "" // it says what one sample is, not how the source's files are read
+	}
 	for _, option := range []struct{ to, from *string }{
 		{&o.Format, &stored.Format}, {&o.Delimiter, &stored.Delimiter}, {&o.Encoding, &stored.Encoding},
 		{&o.Decimal, &stored.Decimal}, {&o.DateOrder, &stored.DateOrder}, {&o.Sheet, &stored.Sheet},

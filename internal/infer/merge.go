@@ -1,0 +1,323 @@
+package infer
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"schemaregistry/internal/compat"
+	"schemaregistry/internal/schema"
+)
+
+// The codes of the warnings that Merge and declared samples give, besides compat.PrecisionLoss.
+const (
+	HeldAsText     = "held_as_text"
+	RenameIgnored  = "rename_ignored"
+	SchemaRepaired = "schema_repaired"
+	TypeConflict   = "type_conflict"
+)
+
+// MergeOptions are a source's settings and state, and what was said of one sample.
+type MergeOptions struct {
+	Source    string // names the record of a first schema
+	Evolution Evolution
+	Partial   bool // a backfill or an extract: it starts and ends no absence
+	Force     bool // accept what looks like the wrong file
+	Renames   []Rename
+	Observed  []Observed // from the last Result
+}
+
+// A Result is a source's schema and state after a sample or a rename.
+type Result struct {
+	Schema   *schema.Type    // the latest schema itself, if that needs no change
+	Absences []compat.Change // those that start or end now
+	Observed []Observed      // the whole new state, sorted by path
+	Warnings []Warning
+	Causes   []Cause // what called for each change of a type
+}
+
+// A Cause is the first value that a field could not hold. Line is 0 if there is
+// no such value, as for a missing column or a declared type.
+type Cause struct {
+	Path  string
+	Line  int64
+	Value string
+}
+
+func (c Cause) aside() string {
+	if c.Line == 0 {
+		return ""
+	}
+	return fmt.Sprintf(", as line %d has %q", c.Line, c.Value)
+}
+
+// A ShapeError reports a source whose schema is no record, and so has no columns.
+type ShapeError struct{ Type string }
+
+func (e *ShapeError) Error() string {
+	return fmt.Sprintf("the source's latest schema is %s, but only a record has fields for a sample's columns", e.Type)
+}
+
+// Merge returns a schema that reads whatever latest reads, with its meaning
+// unchanged, and holds every value of the sample. A nil latest stands for a new
+// source. The error is a *WrongFileError, *EvolutionError, *RenameError or
+// *ShapeError.
+//
+// A field that the sample lacks is kept and reported absent: dropping it would
+// pass a backward check, and leave the reports that read it empty.
+func Merge(latest *schema.Type, p *Profile, o MergeOptions) (Result, error) {
+	start := latest
+	if latest == nil {
+		start, o.Observed, o.Evolution = p.Schema(o.Source), nil, Evolve
+	}
+	m, err := newMerger(start, o.Observed)
+	if err != nil {
+		return Result{}, err
+	}
+	m.tabular = p.declared != nil || p.Format.Header != nil
+	m.keepDocs = o.Evolution == Freeze
+	for _, r := range o.Renames {
+		if latest == nil {
+			m.warnings = append(m.warnings, Warning{Code: RenameIgnored, Column: r.From, Message: fmt.Sprintf(
+				"%q is not renamed to %q: this is the source's first sample", r.From, r.To)})
+		} else if err := m.rename(r, p.Fields); err != nil {
+			return Result{}, err
+		}
+	}
+	if !o.Force {
+		if err := m.checkRightFile(p.Fields); err != nil {
+			return Result{}, err
+		}
+	}
+	hasRows := p.Rows > 0 || p.rowless
+	m.mergeSample(p, hasRows)
+	if err := o.Evolution.admit(m.edits); err != nil {
+		return Result{}, err
+	}
+	if hasRows && !o.Partial {
+		for _, s := range m.sightings {
+			m.observe(s)
+		}
+	}
+	return m.result(start), nil
+}
+
+// A merger edits its own copy of a schema. A named type is edited for all the
+// fields that share it.
+type merger struct {
+	root      *schema.Type
+	typeNames nameSet
+	observed  map[string]Observed
+
+	tabular  bool // every row has every column, unlike the keys of JSON
+	keepDocs bool
+
+	edits     []edit
+	touched   bool // by more than the edits
+	added     map[*schema.Field]bool
+	loosened  map[*schema.Field]bool // required until the sample lacked them
+	sightings []sighting
+	absences  []compat.Change
+	warnings  []Warning
+	looseFits []Warning // of the last pass
+	declaredMerge
+}
+
+func newMerger(latest *schema.Type, observed []Observed) (*merger, error) {
+	if latest.Kind != schema.Record {
+		return nil, &ShapeError{latest.String()}
+	}
+	m := &merger{
+		typeNames: nameSet{}, observed: make(map[string]Observed, len(observed)),
+		added: map[*schema.Field]bool{}, loosened: map[*schema.Field]bool{},
+	}
+	m.root = copyType(latest, map[*schema.Type]*schema.Type{}, func(t *schema.Type) { m.typeNames[t.Name] = 1 })
+	for _, o := range observed {
+		m.observed[o.Path] = o
+	}
+	return m, nil
+}
+
+// copyType copies a tree so that it can be edited. A named type that is not yet in
+// copies is copied once, and its copy is passed to named.
+func copyType(t *schema.Type, copies map[*schema.Type]*schema.Type, named func(*schema.Type)) *schema.Type {
+	if c := copies[t]; c != nil {
+		return c
+	}
+	c := *t
+	if t.Kind.Named() {
+		copies[t] = &c
+		named(&c)
+	}
+	c.Aliases, c.Symbols = slices.Clip(t.Aliases), slices.Clip(t.Symbols)
+	c.Fields, c.Branches = slices.Clone(t.Fields), slices.Clone(t.Branches)
+	for i, f := range t.Fields {
+		field := *f
+		field.Aliases, field.Type = slices.Clip(f.Aliases), copyType(f.Type, copies, named)
+		c.Fields[i] = &field
+	}
+	for i, branch := range t.Branches {
+		c.Branches[i] = copyType(branch, copies, named)
+	}
+	if t.Items != nil {
+		c.Items = copyType(t.Items, copies, named)
+	}
+	return &c
+}
+
+// mergeSample goes over the sample until it changes nothing, since widening a
+// shared type for one path can take away the branch that another path's values fit.
+func (m *merger) mergeSample(p *Profile, hasRows bool) {
+	for before := -1; before < len(m.edits); {
+		before, m.sightings, m.looseFits = len(m.edits), nil, nil
+		m.startPass()
+		m.mergeRecord(m.root, "", p.Fields, p.declared, hasRows)
+	}
+}
+
+func (m *merger) result(latest *schema.Type) Result {
+	r := Result{Schema: latest, Absences: m.absences, Warnings: capWarnings(append(m.warnings, m.looseFits...))}
+	if len(m.edits) > 0 || m.touched && !bytes.Equal(m.root.JSON(), latest.JSON()) {
+		r.Schema = m.root
+	}
+	for _, e := range m.edits {
+		if e.Line > 0 {
+			r.Causes = append(r.Causes, e.Cause)
+		}
+	}
+	for _, o := range m.observed {
+		r.Observed = append(r.Observed, o)
+	}
+	slices.SortFunc(r.Observed, func(a, b Observed) int { return cmp.Compare(a.Path, b.Path) })
+	return r
+}
+
+// mergeRecord makes a record hold the columns at path, which may be those of a
+// declared record. Without rows, a missing column says nothing.
+func (m *merger) mergeRecord(record *schema.Type, path string, columns []*Field, declared *schema.Type, hasRows bool) {
+	if declared != nil {
+		if !m.enter(record, declared) {
+			return
+		}
+		defer m.leave(record, declared)
+		m.updateDoc(&record.Doc, declared.Doc)
+	}
+	fields := Match(record, columns)
+	m.addFields(record, path, columns, fields)
+	s := sighting{path: path, fields: slices.Clone(record.Fields), columns: columns, position: make(map[*schema.Field]int, len(fields))}
+	for i, f := range fields {
+		if f != nil {
+			s.position[f] = i
+		}
+	}
+	m.sightings = append(m.sightings, s)
+	for _, f := range s.fields {
+		i, present := s.position[f]
+		switch fieldPath := schema.FieldPath(path, f.Name); {
+		case present:
+			m.mergeField(f, fieldPath, columns[i])
+		case hasRows && !f.Type.Nullable():
+			m.allowNull(&f.Type, &f.Default, Cause{Path: fieldPath})
+			m.loosened[f] = true
+		}
+	}
+}
+
+// addFields gives each column that matches no field a new one, and enters it in fields.
+func (m *merger) addFields(record *schema.Type, path string, columns []*Field, fields []*schema.Field) {
+	if !slices.Contains(fields, nil) {
+		return
+	}
+	names, former := takenNames(record)
+	for i, column := range columns {
+		// A renamed column may linger in the files, empty, beside its successor.
+		if fields[i] != nil || column.declared == nil && column.Filled == 0 && former[looseName(column.SourceName)] {
+			continue
+		}
+		f := m.newField(column)
+		if f.Name = names.claim(column.Name); f.Name != column.SourceName {
+			f.SourceName = column.SourceName
+		}
+		f.Aliases = slices.DeleteFunc(slices.Clone(f.Aliases), names.has)
+		for _, alias := range f.Aliases {
+			names.claim(alias)
+		}
+		record.Fields, fields[i], m.added[f] = append(record.Fields, f), f, true
+		m.edits = append(m.edits, edit{Cause{Path: schema.FieldPath(path, f.Name)}, "add the field", true})
+	}
+}
+
+func (m *merger) newField(column *Field) *schema.Field {
+	if column.declared != nil {
+		f := *column.declared
+		f.Type = m.adopt(f.Type)
+		giveDefault(&f)
+		return &f
+	}
+	return schema.OptionalField(column.Name, m.newType(column))
+}
+
+// newType returns the type that a first schema would give a column, in the schema's namespace.
+func (m *merger) newType(column *Field) *schema.Type {
+	name := cmp.Or(column.Name, fieldName(column.Path))
+	t := m.typeNames.avroType(column, name)
+	for _, named := range t.NamedTypes() {
+		named.Namespace = m.root.Namespace
+	}
+	return t
+}
+
+func (m *merger) mergeField(f *schema.Field, path string, column *Field) {
+	if column.declared != nil {
+		m.updateDoc(&f.Doc, column.declared.Doc)
+	}
+	m.mergeType(&f.Type, &f.Default, path, column)
+}
+
+// mergeType makes the type in slot hold a column's values. defaultValue is nil
+// for the items of an array or a map.
+func (m *merger) mergeType(slot **schema.Type, defaultValue *json.RawMessage, path string, column *Field) {
+	if column.declared != nil {
+		m.mergeDeclared(slot, path, column)
+	} else {
+		m.mergeValues(slot, path, column)
+	}
+	if (*slot).Nullable() {
+		return
+	}
+	// Text holds a marker such as NA as it is, and any other type as null.
+	holdsText := func(t *schema.Type) bool { return demand{column: column}.heldBy(t).Has(String) }
+	if column.Nullable() || column.Markers > 0 && !slices.ContainsFunc((*slot).Members(), holdsText) {
+		m.allowNull(slot, defaultValue, Cause{path, column.FirstNull.Line, column.FirstNull.Text})
+	}
+}
+
+func (m *merger) allowNull(slot **schema.Type, defaultValue *json.RawMessage, cause Cause) {
+	makeOptional(slot, defaultValue)
+	m.edits = append(m.edits, edit{cause, "make it optional", false})
+}
+
+// makeOptional puts null first, unless the field has a default: before Avro 1.12,
+// that had to be of the first branch.
+func makeOptional(slot **schema.Type, defaultValue *json.RawMessage) {
+	if (*slot).Nullable() {
+		return
+	}
+	if defaultValue != nil && *defaultValue != nil {
+		*slot = withBranch(*slot, schema.Primitive(schema.Null))
+		return
+	}
+	if *slot = schema.Optional(*slot); defaultValue != nil {
+		*defaultValue = json.RawMessage("null")
+	}
+}
+
+func withBranch(t, branch *schema.Type) *schema.Type {
+	return schema.NewUnion(append(slices.Clip(t.Members()), branch)...)
+}
+
+func fieldWarning(code, path string, column *Field, format string, args ...any) Warning {
+	return Warning{Code: code, Column: column.SourcePath, Path: path, Message: fmt.Sprintf(format, args...)}
+}

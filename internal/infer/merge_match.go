@@ -1,0 +1,91 @@
+package infer
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"schemaregistry/internal/schema"
+)
+
+// Match returns the record's field for each column, or nil where it has none. A
+// column matches by the field's source name, then by its name or an alias, and
+// failing those whatever its case, spacing and punctuation. No field is used twice.
+func Match(record *schema.Type, columns []*Field) []*schema.Field {
+	fields := make([]*schema.Field, len(columns))
+	free := slices.Clone(record.Fields)
+	for _, rule := range matchRules {
+		if len(free) == 0 || !slices.Contains(fields, nil) {
+			break
+		}
+		waiting := make(map[string][]int, len(free))
+		for j, f := range free {
+			for _, name := range rule.names(f) {
+				key := rule.key(name)
+				waiting[key] = append(waiting[key], j)
+			}
+		}
+		for i, column := range columns {
+			if fields[i] != nil {
+				continue
+			}
+			key := rule.key(column.SourceName)
+			for queue := waiting[key]; len(queue) > 0 && fields[i] == nil; waiting[key] = queue {
+				fields[i], free[queue[0]], queue = free[queue[0]], nil, queue[1:]
+			}
+		}
+		free = slices.DeleteFunc(free, func(f *schema.Field) bool { return f == nil })
+	}
+	return fields
+}
+
+var matchRules = []struct {
+	names func(*schema.Field) []string
+	key   func(string) string
+}{
+	{sourceNameOf, exactName},
+	{sourceNameOf, caselessName},
+	{nameOf, exactName},
+	{aliasesOf, exactName},
+	{sourceNameOf, looseName},
+	{nameOf, looseName},
+	{aliasesOf, looseName},
+}
+
+func sourceNameOf(f *schema.Field) []string { return []string{cmp.Or(f.SourceName, f.Name)} }
+func nameOf(f *schema.Field) []string       { return []string{f.Name} }
+func aliasesOf(f *schema.Field) []string    { return f.Aliases }
+
+func exactName(name string) string { return name }
+
+func caselessName(name string) string {
+	return strings.ToLower(strings.Join(strings.Fields(name), " "))
+}
+
+// looseName is the same for "Order ID", "orderId" and "ORDER_ID". An underscore
+// between digits stays, since q1_1 is not q11.
+func looseName(name string) string {
+	name = fieldName(name)
+	loose := make([]byte, 0, len(name))
+	for i := range len(name) {
+		if name[i] != '_' || i > 0 && i+1 < len(name) && isDigits(name[i-1:i]) && isDigits(name[i+1:i+2]) {
+			loose = append(loose, name[i])
+		}
+	}
+	return string(loose)
+}
+
+func isDigits(s string) bool { return strings.Trim(s, "0123456789") == "" }
+
+// takenNames returns the names that a new field may not have, and the loose names
+// of the aliases. Warehouses ignore case, so the lower-case forms are taken too.
+func takenNames(record *schema.Type) (taken nameSet, former map[string]bool) {
+	taken, former = make(nameSet, len(record.Fields)), map[string]bool{}
+	for _, f := range record.Fields {
+		taken[f.Name], taken[strings.ToLower(f.Name)] = 1, 1
+		for _, alias := range f.Aliases {
+			taken[alias], former[looseName(alias)] = 1, true
+		}
+	}
+	return taken, former
+}
