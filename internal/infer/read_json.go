@@ -73,12 +73,12 @@ func (p *jsonProfiler) value(n *node, i int) {
 		return
 	case sample.Object:
 		n.add(cell.Reading{Shape: cell.Object}, objectText, &p.at)
-		n.noSymbols = true
+		n.symbols.dropped = true
 		p.object(n, i)
 		return
 	case sample.Array:
 		n.add(cell.Reading{Shape: cell.Array}, arrayText, &p.at)
-		n.noSymbols = true
+		n.symbols.dropped = true
 		p.array(n, i)
 		return
 	case sample.Number:
@@ -94,22 +94,23 @@ func (p *jsonProfiler) value(n *node, i int) {
 	case sample.False:
 		n.add(cell.Reading{Shape: shape | cell.Boolean | cell.Literal}, p.row.Text(i), &p.at)
 	}
-	n.noSymbols = true
+	n.symbols.dropped = true
 }
 
 func (p *jsonProfiler) text(n *node, text []byte) {
-	var r cell.Reading
-	switch {
-	case p.nulls.has(text):
-		r.Shape = cell.Empty
-	case n.route != nil && n.route.retyped:
-		r = cell.Read(bytes.TrimSpace(text))
-	default:
-		r = cell.ReadString(text)
+	if p.nulls.has(text) {
+		n.add(cell.Reading{Shape: cell.Empty}, text, &p.at)
+		return
 	}
-	n.add(r, text, &p.at)
-	if !n.noSymbols && r.Shape != cell.Empty {
-		n.addSymbol(text, &p.at, manySymbols)
+	if !n.symbols.dropped && n.addKnown(text) {
+		return
+	}
+	r := cell.ReadString(text)
+	if n.route != nil && n.route.retyped {
+		r = cell.Read(bytes.TrimSpace(text))
+	}
+	if tally := n.add(r, text, &p.at); !n.symbols.dropped {
+		n.symbols.add(text, &p.at, tally, manySymbols)
 	}
 }
 

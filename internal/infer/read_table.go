@@ -45,13 +45,14 @@ func (t *table) addRow(cells [][]byte, at *place) {
 	}
 	columns := t.columns[:len(cells)]
 	for i, text := range cells {
-		c, r := &columns[i], cell.Read(text)
-		if t.nulls.has(text) {
-			r = cell.Reading{Shape: cell.Empty}
-		}
-		c.add(r, text, at)
-		if !c.noSymbols && r.Shape != cell.Empty {
-			c.addSymbol(text, at, t.symbolLimit)
+		c := &columns[i]
+		switch {
+		case len(text) == 0 || t.nulls.has(text):
+			c.add(cell.Reading{Shape: cell.Empty}, text, at)
+		case c.symbols.dropped:
+			c.add(cell.Read(text), text, at)
+		case !c.addKnown(text):
+			c.symbols.add(text, at, c.add(cell.Read(text), text, at), t.symbolLimit)
 		}
 	}
 }

@@ -112,9 +112,7 @@ func describe(f *Field, c *column, v verdict) {
 	f.FirstNull = c.ofKind(cell.Empty).first.value()
 	f.farYear = c.flagged(cell.FarYear).first.value()
 	f.Groups = groups(c, func(t tally) Type { return holders(t.Shape, v.convention) })
-	if !c.noSymbols {
-		f.Symbols = c.symbolValues()
-	}
+	f.Symbols = c.symbols.values()
 
 	size := numberSize(c, v.convention)
 	_, finest := finestSecond(c)

@@ -2,7 +2,6 @@ package infer
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"unicode/utf8"
 
@@ -23,12 +22,14 @@ type example struct {
 	order int64
 }
 
+// longestExample is how many bytes of a value are kept.
+const longestExample = 100
+
 func (p *place) keep(text []byte) *example {
-	const longest = 100
 	var rest string
-	if len(text) > longest {
-		end := longest
-		for end > longest-utf8.UTFMax && !utf8.RuneStart(text[end]) {
+	if len(text) > longestExample {
+		end := longestExample
+		for end > longestExample-utf8.UTFMax && !utf8.RuneStart(text[end]) {
 			end--
 		}
 		text, rest = text[:end], "…"
@@ -76,27 +77,18 @@ func greater(a int16, atA *example, b int16, atB *example) (int16, *example) {
 type column struct {
 	tallies []tally
 	recent  [16]uint8 // by a hash of a shape, the index of its tally, as a guess
-
-	symbols   map[string]*example
-	noSymbols bool
+	symbols symbolSet
 }
 
-// How many distinct values a column remembers.
-const (
-	manySymbols = 256
-	fewSymbols  = 16  // in a wide table, whose columns would add up to a lot
-	wideTable   = 500 // columns
-)
-
-// add counts a value. This is the hot path: as a rule, nothing is allocated.
-func (c *column) add(r cell.Reading, text []byte, at *place) {
+// add counts a value, and returns the index of its tally. This is the hot path: as a rule, nothing is allocated.
+func (c *column) add(r cell.Reading, text []byte, at *place) int {
 	guess := &c.recent[r.Shape*0x9e3779b1>>28]
 	i := int(*guess)
 	if i >= len(c.tallies) || c.tallies[i].Shape != r.Shape {
 		if i = c.find(r.Shape); i < 0 {
 			first := at.keep(text)
 			c.tallies = append(c.tallies, tally{r, 1, first, first, first})
-			return
+			return len(c.tallies) - 1
 		}
 		*guess = uint8(i)
 	}
@@ -108,6 +100,18 @@ func (c *column) add(r cell.Reading, text []byte, at *place) {
 	if r.Scale > t.Scale {
 		t.Scale, t.finest = r.Scale, at.keep(text)
 	}
+	return i
+}
+
+// addKnown counts text if it is one of the column's symbols, which need not be
+// read again, and reports whether it was.
+func (c *column) addKnown(text []byte) bool {
+	s := c.symbols.find(text)
+	if s.first == nil || s.tally < 0 {
+		return false
+	}
+	c.tallies[s.tally].count++
+	return true
 }
 
 func (c *column) find(shape cell.Shape) int {
@@ -119,24 +123,6 @@ func (c *column) find(shape cell.Shape) int {
 	return -1
 }
 
-// addSymbol notes a value's text, until the column can no longer be an enum.
-func (c *column) addSymbol(text []byte, at *place, limit int) {
-	if _, seen := c.symbols[string(text)]; seen {
-		return
-	}
-	if len(c.symbols) == limit || len(text) > 100 || !isAvroName(text) {
-		c.dropSymbols()
-		return
-	}
-	if c.symbols == nil {
-		c.symbols = map[string]*example{}
-	}
-	first := at.keep(text)
-	c.symbols[first.Text] = first
-}
-
-func (c *column) dropSymbols() { c.symbols, c.noSymbols = nil, true }
-
 // merge adds other's values, and leaves other as it is.
 func (c *column) merge(other *column, symbolLimit int) {
 	for _, t := range other.tallies {
@@ -146,27 +132,7 @@ func (c *column) merge(other *column, symbolLimit int) {
 			c.tallies = append(c.tallies, t)
 		}
 	}
-	switch {
-	case c.noSymbols || other.noSymbols:
-		c.dropSymbols()
-	case c.symbols == nil:
-		c.symbols = maps.Clone(other.symbols)
-	default:
-		for text, first := range other.symbols {
-			c.symbols[text] = earliest(c.symbols[text], first)
-		}
-		if len(c.symbols) > symbolLimit {
-			c.dropSymbols()
-		}
-	}
-}
-
-func (c *column) symbolValues() []Value {
-	var values []Value
-	for _, s := range slices.SortedFunc(maps.Values(c.symbols), byOrder) {
-		values = append(values, s.Value)
-	}
-	return values
+	c.symbols.merge(&other.symbols, symbolLimit)
 }
 
 // A census is a count of some of a column's values, and the first of them.

@@ -3,6 +3,7 @@ package sample
 import (
 	"bytes"
 	"fmt"
+	"unicode/utf8"
 )
 
 // A csvScanner splits delimited text into rows of cells.
@@ -11,6 +12,7 @@ type csvScanner struct {
 	chunk    *chunk
 	maxCells int
 
+	stops   stops
 	i       int
 	line    int64
 	cells   [][]byte
@@ -18,68 +20,98 @@ type csvScanner struct {
 	sloppy  bool // some quote so far was misplaced
 }
 
-func (s *csvScanner) start(c *chunk) { s.chunk, s.i, s.line = c, 0, c.line }
+func (s *csvScanner) start(c *chunk) {
+	s.chunk, s.i, s.line = c, 0, c.line
+	s.stops = findStops(s.stops, c.data, s.delimiter)
+}
 
 // row reads the row at s.i into s.cells. An empty line has one empty cell.
 func (s *csvScanner) row() error {
-	data, i, cells := s.chunk.data, s.i, s.cells[:0]
-	s.scratch = s.scratch[:0]
+	s.cells, s.scratch = s.cells[:0], s.scratch[:0]
 	for {
-		for i < len(data) && s.isPadding(data[i]) {
-			i++
-		}
-		var text []byte
-		if i < len(data) && data[i] == '"' {
-			var err error
-			if text, i, err = s.quotedCell(i); err != nil {
+		ended := s.plainCells()
+		if !ended {
+			text, err := s.anyCell()
+			if err != nil {
 				return err
 			}
-		} else {
-			end := indexOrLineEnd(data, i, s.delimiter)
-			text, i = data[i:end], end
+			if len(s.cells) < s.maxCells {
+				s.cells = append(s.cells, trimSpace(text))
+			} else if len(trimSpace(text)) > 0 {
+				return &LimitError{Limit: ColumnCount, Max: int64(s.maxCells), Line: s.line}
+			}
 		}
-		if n := len(text); n > 0 && (maybeSpace[text[0]] || maybeSpace[text[n-1]]) {
-			text = trimSpace(text)
-		}
-		if len(cells) < s.maxCells {
-			cells = append(cells, text)
-		} else if len(text) > 0 {
-			return &LimitError{Limit: ColumnCount, Max: int64(s.maxCells), Line: s.line}
-		}
-		if i == len(data) || isLineEnd(data[i]) {
-			s.i, s.cells = pastLineEnd(data, i), cells
+		if data := s.chunk.data; s.i == len(data) || isLineEnd(data[s.i]) {
+			s.i = pastLineEnd(data, s.i)
 			s.line++
 			return nil
 		}
-		i++
+		s.i++
 	}
 }
 
-// quotedCell returns the text of the cell that opens at that index, and its end.
-func (s *csvScanner) quotedCell(open int) (text []byte, end int, err error) {
-	data := s.chunk.data
-	// Most quoted cells are on one line and hold no quote.
-	if i := indexOrLineEnd(data, open+1, '"'); i+1 < len(data) && data[i] == '"' && s.endsCell(data[i+1]) && !s.backslash {
-		return data[open+1 : i], i + 1, nil
+// plainCells is the hot path. It reads cells for as long as they need no
+// unescaping or trimming, and reports whether that took it to the row's end.
+func (s *csvScanner) plainCells() (ended bool) {
+	data, stops, i := s.chunk.data, s.stops, s.i
+	cells, n := s.cells[:min(cap(s.cells), s.maxCells)], len(s.cells)
+	for n < len(cells) {
+		start, end := i, stops.next(i)
+		after := end
+		if end == i && i < len(data) && data[i] == '"' {
+			start, end = i+1, stops.next(i+1)
+			for end < len(data) && data[end] == s.delimiter && s.delimiter != noDelimiter {
+				end = stops.next(end + 1)
+			}
+			if after = end + 1; end == len(data) || data[end] != '"' || s.backslash {
+				break
+			}
+		}
+		if after >= len(data) || end > start && maybeSpace[data[start]]|maybeSpace[data[end-1]] != 0 {
+			break
+		}
+		if c := data[after]; isLineEnd(c) {
+			cells[n], n, i, ended = data[start:end], n+1, after, true
+			break
+		} else if c != s.delimiter {
+			break
+		}
+		cells[n], n, i = data[start:end], n+1, after+1
+	}
+	s.cells, s.i = cells[:n], i
+	return ended
+}
+
+// anyCell reads the cell at s.i, up to the delimiter or line end after it.
+func (s *csvScanner) anyCell() ([]byte, error) {
+	data, open := s.chunk.data, s.i
+	for open < len(data) && s.isPadding(data[open]) {
+		open++
+	}
+	if open == len(data) || data[open] != '"' {
+		for s.i = s.stops.next(open); s.i < len(data) && !s.endsCell(data[s.i]); {
+			s.i = s.stops.next(s.i + 1)
+		}
+		return data[open:s.i], nil
 	}
 
 	q := s.quoted(data, open, true)
-	switch q.style {
+	switch s.i = q.end; q.style {
 	case unclosed:
-		return nil, 0, s.chunk.faultAt(open, "the quote that opens here is never closed")
+		return nil, s.chunk.faultAt(open, "the quote that opens here is never closed")
 	case broken:
-		return nil, 0, s.chunk.faultAt(open, fmt.Sprintf(
+		return nil, s.chunk.faultAt(open, fmt.Sprintf(
 			"the quote that opens here is never closed: the next one, on line %d, does not end a cell",
 			s.line+countLines(data[open:q.close])))
 	case bare:
 		s.sloppy = true
-		return data[open:q.end], q.end, nil
+		return data[open:q.end], nil
 	case unescaped:
 		s.sloppy = true
 	}
-	text = data[open+1 : q.close]
+	text := data[open+1 : q.close]
 	s.line += countLines(text)
-	return s.unescape(text, q.style), q.end, nil
+	return s.unescape(text, q.style), nil
 }
 
 func (s *csvScanner) unescape(text []byte, style quoting) []byte {
@@ -103,23 +135,29 @@ func (s *csvScanner) unescape(text []byte, style quoting) []byte {
 }
 
 // maybeSpace holds the bytes that white space starts or ends with.
-var maybeSpace = [256]bool{' ': true, '\t': true, '\r': true, '\n': true, 0xc2: true, 0xa0: true}
+var maybeSpace = [256]uint8{' ': 1, '\t': 1, '\r': 1, '\n': 1, 0xc2: 1, 0xa0: 1}
 
 // trimSpace also trims no-break spaces, in UTF-8 and in Windows-1252.
 func trimSpace(text []byte) []byte {
 	const noBreak = "\u00a0"
-	for {
+	for len(text) > 0 && maybeSpace[text[0]]|maybeSpace[text[len(text)-1]] != 0 {
 		size := len(text)
-		text = bytes.Trim(text, " \t\r\n")
+		for len(text) > 0 && text[0] < utf8.RuneSelf && maybeSpace[text[0]] != 0 {
+			text = text[1:]
+		}
+		for n := len(text); n > 0 && text[n-1] < utf8.RuneSelf && maybeSpace[text[n-1]] != 0; n-- {
+			text = text[:n-1]
+		}
 		text = bytes.TrimSuffix(bytes.TrimPrefix(text, []byte(noBreak)), []byte(noBreak))
 		text = bytes.TrimPrefix(text, []byte{0xa0})
-		if n := len(text); n > 1 && text[n-1] == 0xa0 && text[n-2] < 0x80 {
+		if n := len(text); n > 1 && text[n-1] == 0xa0 && text[n-2] < utf8.RuneSelf {
 			text = text[:n-1]
 		}
 		if len(text) == size {
-			return text
+			break
 		}
 	}
+	return text
 }
 
 func filledCells(cells [][]byte) int {

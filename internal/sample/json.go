@@ -11,6 +11,7 @@ import (
 type jsonScanner struct {
 	chunk    *chunk
 	data     []byte
+	stops    stops
 	maxDepth int
 
 	i             int
@@ -66,7 +67,11 @@ func (s *jsonScanner) value(t *Token, i, depth int) int {
 	t.start, t.lines = uint32(i), uint32(s.line-s.rowLine)
 	switch s.peek(i) {
 	case '"':
-		i, t.escaped = s.text(i + 1)
+		if end := s.stops.next(i + 1); s.peek(end) == '"' {
+			i = end + 1
+		} else {
+			i, t.escaped = s.text(end)
+		}
 		t.Kind, t.start, t.end = String, t.start+1, uint32(i-1)
 		return i
 	case '{':
@@ -125,7 +130,9 @@ func (s *jsonScanner) key(t *Token, i int) int {
 		return s.expected(i, "a key in double quotes")
 	}
 	t.keyStart = uint32(i + 1)
-	if i, t.keyEscaped = s.text(i + 1); i == failed {
+	if i = s.stops.next(i + 1); s.peek(i) == '"' {
+		i++
+	} else if i, t.keyEscaped = s.text(i); i == failed {
 		return failed
 	}
 	t.keyEnd = uint32(i - 1)
@@ -135,10 +142,10 @@ func (s *jsonScanner) key(t *Token, i int) int {
 	return s.space(i + 1)
 }
 
-// text reads a string, from after its opening quote.
+// text reads the rest of a string.
 func (s *jsonScanner) text(i int) (end int, escaped bool) {
 	for {
-		i = indexStringStop(s.data, i)
+		i = s.stops.next(i)
 		switch c := s.peek(i); {
 		case c == '"':
 			return i + 1, escaped

@@ -23,7 +23,7 @@ func (f *File) openJSON(s *stream, head []byte) {
 func (s *Scanner) startJSONChunk() {
 	s.json = jsonScanner{
 		chunk: &s.chunk, data: s.chunk.data, maxDepth: s.file.limits.MaxDepth,
-		line: s.chunk.line, tokens: s.json.tokens,
+		line: s.chunk.line, tokens: s.json.tokens, stops: findStops(s.json.stops, s.chunk.data, '\\'),
 	}
 	if s.chunk.inArray {
 		s.json.state = afterComma
@@ -151,13 +151,10 @@ func containerEnd(data []byte, i int) int {
 
 // stringEnd returns the index of the quote that closes the one at i, or len(data).
 func stringEnd(data []byte, i int) int {
-	for i < len(data) {
-		if i = indexStringStop(data, i+1); i == len(data) || data[i] == '"' {
-			break
-		}
+	for i++; i < len(data) && data[i] != '"'; i++ {
 		if data[i] == '\\' {
 			i++
 		}
 	}
-	return i
+	return min(i, len(data))
 }

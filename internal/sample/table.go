@@ -46,7 +46,9 @@ func (f *File) openTable(s *stream, o Options) error {
 		Line: v.rows[first].line, FirstIsData: o.Header != nil && !*o.Header,
 		dialect: v.dialect, columns: v.width, numeric: v.mostlyValues(first + 1),
 	}
-	scanner := csvScanner{dialect: v.dialect, maxCells: f.limits.MaxColumns, chunk: &head, i: v.rows[first].offset}
+	scanner := csvScanner{dialect: v.dialect, maxCells: f.limits.MaxColumns}
+	scanner.start(&head)
+	scanner.i, scanner.line = v.rows[first].offset, t.Line
 	if err := scanner.row(); err != nil {
 		return err
 	}
@@ -119,7 +121,7 @@ func (s *Scanner) scanTableRow() (found bool, err error) {
 		if err := s.csv.row(); err != nil {
 			return false, err
 		}
-		if text := s.chunk.data[start:s.csv.i]; len(bytes.TrimRight(text, "\r\n")) > s.file.limits.MaxRowBytes {
+		if limit := s.file.limits.MaxRowBytes; s.csv.i-start > limit && len(bytes.TrimRight(s.chunk.data[start:s.csv.i], "\r\n")) > limit {
 			return false, s.file.rowTooLong(s.Line)
 		}
 		s.Cells = s.csv.cells
@@ -143,8 +145,8 @@ func (s *Scanner) scanTableRow() (found bool, err error) {
 // repeatsFirst sees past the byte order mark that joining two files leaves.
 func (t *Table) repeatsFirst(cells [][]byte) bool {
 	first := cells[0]
-	if unmarked, ok := bytes.CutPrefix(first, []byte(utf8BOM)); ok {
-		first = bytes.Trim(unmarked, `"`)
+	if len(first) >= len(utf8BOM) && string(first[:len(utf8BOM)]) == utf8BOM {
+		first = bytes.Trim(first[len(utf8BOM):], `"`)
 	}
 	if !bytes.Equal(first, t.First[0]) {
 		return false

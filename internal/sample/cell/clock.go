@@ -2,6 +2,8 @@ package cell
 
 import "bytes"
 
+const nanoDigits = 9
+
 // gapBeforeClock passes the comma in "March 9, 2024, 9:30 PM".
 func (p *momentParser) gapBeforeClock() bool {
 	p.shape |= Spelled
@@ -33,7 +35,6 @@ func (p *momentParser) clock() bool {
 }
 
 func (p *momentParser) secondFraction() bool {
-	const nanoDigits = 9
 	start := p.i
 	p.i = digitsEnd(p.text, start)
 	digits := bytes.TrimRight(p.text[start:p.i], "0")

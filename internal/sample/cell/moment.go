@@ -103,7 +103,7 @@ func twoDigits(tens, ones byte) (int, bool) {
 	return int(tens-'0')*10 + int(ones-'0'), isDigit(tens) && isDigit(ones)
 }
 
-// isoDate is the fast path: 2024-03-09.
+// isoDate reads 2024-03-09.
 func (p *momentParser) isoDate() bool {
 	t := p.text
 	if len(t) < 10 || t[4] != '-' || t[7] != '-' {
@@ -287,17 +287,4 @@ func (p *momentParser) name(names []string) int {
 		}
 	}
 	return 0
-}
-
-// startsWithMonthOrWeekday spares most text the parser.
-func startsWithMonthOrWeekday(text []byte) bool {
-	if len(text) < len("May 1 24") {
-		return false
-	}
-	switch string([]byte{text[0] | 0x20, text[1] | 0x20, text[2] | 0x20}) {
-	case "jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec",
-		"mon", "tue", "wed", "thu", "fri", "sat", "sun":
-		return true
-	}
-	return false
 }

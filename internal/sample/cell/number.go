@@ -11,47 +11,6 @@ const doubleDigits = 15
 
 var powersOfTen = [doubleDigits + 1]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
 
-// readPlainNumber is the fast path, for numbers like -12 and 0.25 that a double
-// is sure to hold. It gives the same reading as parseNumber.
-func readPlainNumber(text []byte) (Reading, bool) {
-	shape := Number
-	if text[0] == '-' {
-		shape, text = shape|Minus, text[1:]
-	}
-	value, whole := accumulate(0, text, 0)
-	if whole == 0 || whole > doubleDigits || text[0] == '0' && whole > 1 {
-		return Reading{}, false
-	}
-	digits := whole
-	if value == 0 {
-		digits = 0
-	}
-	if whole == len(text) {
-		return Reading{shape | wholeFlags(value, shape.Has(Minus)), int16(digits), 0}, true
-	}
-
-	if text[whole] != '.' {
-		return Reading{}, false
-	}
-	value, end := accumulate(value, text, whole+1)
-	if end != len(text) || end-1 > doubleDigits {
-		return Reading{}, false
-	}
-	scale := end - whole - 1
-	if scale == 3 && 1 <= digits && digits <= 3 {
-		shape |= MaybePoint
-	} else {
-		shape |= Fraction | NeedsPoint
-	}
-	for scale > 0 && text[whole+scale] == '0' {
-		value, scale = value/10, scale-1
-	}
-	if !floatHolds(value, scale) {
-		shape |= PastFloat
-	}
-	return Reading{shape, int16(digits), int16(scale)}, true
-}
-
 // accumulate appends the digits that start at i to value, and returns their end.
 func accumulate(value uint64, text []byte, i int) (uint64, int) {
 	for ; i < len(text) && isDigit(text[i]); i++ {

@@ -80,39 +80,55 @@ func Read(text []byte) Reading {
 	if len(text) == 0 {
 		return Reading{Shape: Empty}
 	}
-	if isUUID(text) {
+	switch {
+	case isUUID(text):
 		return Reading{Shape: UUID}
-	}
-	if c := text[0]; isLetter(c) {
-		if len(text) <= longestWord {
-			if shape := wordShape(text); shape != Text {
-				return Reading{Shape: shape}
-			}
-		}
-		if !startsWithMonthOrWeekday(text) {
+	case isLetter(text[0]):
+		if isPlainText(text) {
 			return Reading{}
 		}
-		return readMoment(text)
+	case len(text) >= len("2024-03-09") && text[4] == '-':
+		if r := readISO(text); r.Shape != Text {
+			return r
+		}
+	default:
+		if r := readPlainNumber(text); r.Shape != Text {
+			return r
+		}
 	}
-	if r, ok := readPlainNumber(text); ok {
-		return r
+	return readAny(text)
+}
+
+// readAny is Read without its fast paths.
+func readAny(text []byte) Reading {
+	switch {
+	case isUUID(text):
+		return Reading{Shape: UUID}
+	case !isLetter(text[0]):
+		if n, ok := parseNumber(text); ok {
+			return n.reading()
+		}
+		if shape := symbolShape(text); shape != Text {
+			return Reading{Shape: shape}
+		}
+	case len(text) <= longestWord:
+		if shape := wordShape(text); shape != Text {
+			return Reading{Shape: shape}
+		}
 	}
-	if r := readMoment(text); r.Shape != Text {
-		return r
-	}
-	if n, ok := parseNumber(text); ok {
-		return n.reading()
-	}
-	return Reading{Shape: symbolShape(text)}
+	return readMoment(text)
 }
 
 // ReadString reads a JSON string, which is text unless it is a UUID or ISO 8601.
 func ReadString(text []byte) Reading {
-	if isUUID(text) {
+	switch {
+	case isUUID(text):
 		return Reading{Shape: UUID}
-	}
-	if len(text) < len("00:00") || !isDigit(text[0]) {
+	case len(text) < len("09:30") || text[4] != '-' && text[2] != ':':
 		return Reading{}
+	}
+	if r := readISO(text); r.Shape != Text {
+		return r
 	}
 	if r := readMoment(text); !r.Shape.Has(Spelled) {
 		return r
@@ -122,8 +138,8 @@ func ReadString(text []byte) Reading {
 
 // ReadLiteral reads a valid JSON number, a bare NaN or a bare infinity.
 func ReadLiteral(text []byte) Reading {
-	r, ok := readPlainNumber(text)
-	if !ok {
+	r := readPlainNumber(text)
+	if r.Shape == Text {
 		n, ok := parseNumber(text)
 		if !ok {
 			return Reading{Shape: NotFinite | Literal}

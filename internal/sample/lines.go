@@ -1,0 +1,32 @@
+package sample
+
+import "bytes"
+
+func isLineEnd(c byte) bool { return c == '\n' || c == '\r' }
+
+// indexOrLineEnd returns the index, from i on, of c or a line end, or else len(data).
+func indexOrLineEnd(data []byte, i int, c byte) int {
+	for i < len(data) && data[i] != c && !isLineEnd(data[i]) {
+		i++
+	}
+	return i
+}
+
+func lineEnd(data []byte, i int) int { return indexOrLineEnd(data, i, '\n') }
+
+// pastLineEnd returns the start of the line after the one that ends at i.
+func pastLineEnd(data []byte, i int) int {
+	if i+1 < len(data) && data[i] == '\r' && data[i+1] == '\n' {
+		return i + 2
+	}
+	return min(i+1, len(data))
+}
+
+// countLines counts line ends: LF, CRLF and CR.
+func countLines(data []byte) int64 {
+	lines := bytes.Count(data, []byte("\n"))
+	if returns := bytes.Count(data, []byte("\r")); returns > 0 {
+		lines += returns - bytes.Count(data, []byte("\r\n"))
+	}
+	return int64(lines)
+}
