@@ -64,9 +64,13 @@ func (n *node) asObject() *object {
 func (t *tree) addChild(o *object, key string, order int64) *node {
 	child := t.newNode()
 	child.key, child.order = key, order
-	o.children = append(o.children, child)
-	o.addKey(key, child)
+	o.adopt(child)
 	return child
+}
+
+func (o *object) adopt(child *node) {
+	o.children = append(o.children, child)
+	o.addKey(child.key, child)
 }
 
 func (o *object) addKey(key string, child *node) {
@@ -90,6 +94,9 @@ func isID(key string) bool {
 	}
 	return false
 }
+
+// tooLarge reports whether folding has failed to keep the nodes few.
+func (t *tree) tooLarge() bool { return t.nodes > 8*t.capacity }
 
 // overgrown reports whether a nested object can no longer be a record.
 func (t *tree) overgrown(o *object) bool { return o.idKeys > mostIDKeys || len(o.byKey) > t.capacity }
@@ -141,7 +148,7 @@ func (n *node) size() int {
 
 // merge adds what from has seen to a nested node, and leaves from as it is.
 func (t *tree) merge(to, from *node) {
-	to.column.merge(&from.column, manySymbols)
+	to.merge(&from.column, manySymbols)
 	if from.items != nil {
 		if to.items == nil {
 			to.items = t.newNode()
@@ -162,7 +169,12 @@ func (t *tree) merge(to, from *node) {
 		t.fold(o)
 	}
 	o.mergeCounts(from.object)
-	t.merge(o.values, t.mapValues(from.object))
+	if from.values != nil {
+		t.merge(o.values, from.values)
+	}
+	for _, child := range from.children {
+		t.merge(o.values, child)
+	}
 	for key := range from.byKey {
 		t.countKey(o, []byte(key))
 	}
@@ -171,7 +183,7 @@ func (t *tree) merge(to, from *node) {
 
 // mergeRows is merge for the row's own node, which is never a map.
 func (t *tree) mergeRows(to, from *node) {
-	to.column.merge(&from.column, 0)
+	to.merge(&from.column, 0)
 	t.mergeChildren(to.asObject(), from.asObject())
 }
 

@@ -22,12 +22,11 @@ func newNullMarkers(option []string) nullMarkers {
 }
 
 func (m nullMarkers) has(text []byte) bool {
-	for _, marker := range m {
-		if marker == string(text) {
-			return true
-		}
-	}
-	return false
+	return len(m) > 0 && m.search(text)
+}
+
+func (m nullMarkers) search(text []byte) bool {
+	return slices.ContainsFunc(m, func(marker string) bool { return marker == string(text) })
 }
 
 // overrides are the types that the type option forces.

@@ -118,21 +118,14 @@ func (r *reader) readFile(f *sample.File) error {
 	r.rowsLeft -= rows
 	r.fileOrder += f.Size() + int64(len(keys))
 	if r.root == nil {
-		r.root = root
+		r.root, r.tree.nodes = root, root.size()
 	} else {
 		r.tree.mergeRows(r.root, root)
 	}
-	if len(r.root.asObject().children) > r.limits.MaxColumns || r.tree.nodes > 8*r.tree.capacity && r.recount() > 8*r.tree.capacity {
+	if len(r.root.asObject().children) > r.limits.MaxColumns || r.tree.tooLarge() {
 		return r.tooManyColumns()
 	}
 	return nil
-}
-
-// recount corrects the tree's count of nodes, which has those of files that are
-// already merged in it.
-func (r *reader) recount() int {
-	r.tree.nodes = r.root.size()
-	return r.tree.nodes
 }
 
 func (r *reader) tooManyColumns() error {

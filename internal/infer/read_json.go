@@ -19,11 +19,11 @@ type jsonProfiler struct {
 	at   place
 	base int64 // the order of the row
 
-	visits   int64    // objects so far
-	members  []member // of the objects being read, innermost last
-	slots    []int32  // a hash table, for dropRepeats
-	seed     maphash.Seed
-	tooLarge bool
+	visits  int64    // objects so far
+	members []member // of the objects being read, innermost last
+	slots   []int32  // a hash table, for dropRepeats
+	seed    maphash.Seed
+	failed  bool // there are too many paths
 }
 
 // A member is a token of an object, and the node it counts for: nil if the key comes again.
@@ -41,7 +41,7 @@ func (r *reader) readJSON(f *sample.File) *node {
 	})
 	root := profilers[0].root
 	for _, p := range profilers[1:] {
-		r.tree.mergeRows(root, p.root)
+		profilers[0].mergeRows(root, p.root)
 	}
 	return root
 }
@@ -51,7 +51,7 @@ func (p *jsonProfiler) read(f *sample.File) {
 	p.row, p.at.file = &s.Row, f.Name
 	for rows := int64(0); rows < p.rowsLeft && s.Scan(); rows++ {
 		p.base = p.fileOrder + s.Offset
-		if p.value(p.root, 0); p.tooLarge {
+		if p.value(p.root, 0); p.failed {
 			s.Fail(p.tooManyColumns())
 			return
 		}
@@ -130,7 +130,7 @@ func (p *jsonProfiler) object(n *node, i int) {
 	o, start, nodes := n.asObject(), len(p.members), p.nodes
 	if o.values == nil && !p.listChildren(n, i) {
 		p.members = p.members[:start]
-		if p.tooLarge {
+		if p.failed {
 			return
 		}
 		p.fold(o)
@@ -182,10 +182,10 @@ func (p *jsonProfiler) listChildren(n *node, i int) bool {
 func (p *jsonProfiler) newChild(n *node, key []byte, token int) *node {
 	child := p.addChild(n.object, string(key), p.base+int64(token))
 	child.route = p.overrides.child(n.route, child.key)
-	if p.nodes > 8*p.capacity || n == p.root && len(n.children) > p.limits.MaxColumns {
-		p.tooLarge = true
+	if p.tooLarge() || n == p.root && len(n.children) > p.limits.MaxColumns {
+		p.failed = true
 	}
-	if p.tooLarge || n != p.root && p.overgrown(n.object) {
+	if p.failed || n != p.root && p.overgrown(n.object) {
 		return nil
 	}
 	return child

@@ -126,7 +126,7 @@ func (r *reader) finishTable(f *sample.File, body, last *table, notes *sample.No
 			r.warn(f, DuplicateName, name, "the header has %q more than once: each column is kept, under a name of its own", name)
 		}
 		keys[i] = columnKey(name, uses[name])
-		r.tree.addChild(root.object, keys[i], r.fileOrder+int64(i)).column = c
+		root.adopt(&node{column: c, key: keys[i], order: r.fileOrder + int64(i)})
 	}
 	r.warnOfRaggedRows(f, body)
 	return root, keys

@@ -141,7 +141,7 @@ func (e *sourceError) Unwrap() error { return e.err }
 
 func (s sourceReader) Read(p []byte) (int, error) {
 	n, err := s.r.Read(p)
-	if err != nil && err != io.EOF {
+	if err != nil && err != io.EOF { //nolint:errorlint // a failure may wrap io.EOF, but the end is never wrapped
 		err = &sourceError{err}
 	}
 	return n, err

@@ -148,18 +148,23 @@ func chooseDialect(head chunk, given byte, maxCells int) *survey {
 		return surveyQuoting(given, head, maxCells)
 	}
 	var tables []*survey
+	var tooWide *survey
 	var most float64
 	for _, delimiter := range []byte(delimiters) {
 		if bytes.IndexByte(head.data, delimiter) < 0 {
 			continue
 		}
-		v := surveyQuoting(delimiter, head, maxCells)
-		if v.tooWide() {
-			return v
-		}
-		if v.isTable() {
+		switch v := surveyQuoting(delimiter, head, maxCells); {
+		case v.complete && len(v.rows) == 0:
+			return v // nothing but delimiters
+		case v.tooWide():
+			tooWide = v
+		case v.isTable():
 			tables, most = append(tables, v), max(most, v.evenLines())
 		}
+	}
+	if tooWide != nil && !slices.ContainsFunc(tables, func(v *survey) bool { return v.rows[0].split() }) {
+		return tooWide
 	}
 	if len(tables) == 0 {
 		return surveyQuoting(noDelimiter, head, maxCells)
@@ -175,7 +180,7 @@ func chooseDialect(head chunk, given byte, maxCells int) *survey {
 // tooWide reports whether the table starts with more columns than the limit.
 func (v *survey) tooWide() bool {
 	_, limit := errors.AsType[*LimitError](v.fault)
-	return limit && !slices.ContainsFunc(v.rows, surveyRow.split) && len(v.rows) != 1
+	return limit && !slices.ContainsFunc(v.rows, surveyRow.split)
 }
 
 // surveyQuoting takes backslashes for escapes only if that reads better.
@@ -194,6 +199,9 @@ func (v *survey) isTable() bool {
 	first := v.firstSplit()
 	if first < 0 {
 		return false
+	}
+	if top := v.rows[0]; top.cells == v.width && !v.isProse(top.text) {
+		first = 0 // a header, whatever follows
 	}
 	titles, body := v.rows[:first], v.rows[first:]
 	if v.complete {

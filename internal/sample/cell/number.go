@@ -22,11 +22,12 @@ func accumulate(value uint64, text []byte, i int) (uint64, int) {
 func wholeFlags(magnitude uint64, negative bool) Shape {
 	var flags Shape
 	var extra uint64 // two's complement reaches one further below zero
-	if negative {
+	switch {
+	case negative:
 		extra = 1
-	} else if magnitude <= 1 {
+	case magnitude <= 1:
 		return Bit
-	} else if magnitude-1900_00_00 < 200_00_00 && isDate(int(magnitude/10000), int(magnitude/100%100), int(magnitude%100)) {
+	case magnitude-1900_00_00 < 200_00_00 && isDate(int(magnitude/10000), int(magnitude/100%100), int(magnitude%100)):
 		flags = Compact
 	}
 	if !floatHolds(magnitude, 0) {

@@ -1,0 +1,54 @@
+package infer
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+// numbered repeats a format, whose every %d is the repeat's number.
+func numbered(n int, format string) string {
+	var b strings.Builder
+	for i := range n {
+		b.WriteString(strings.ReplaceAll(format, "%d", fmt.Sprint(i)))
+	}
+	return b.String()
+}
+
+func TestJSONPaths(t *testing.T) {
+	checkOutlines(t, ReadOptions{}, []outlineCase{
+		{"one object is one row", `{"data":[{"a":1},{"b":[[true]]}]}`, "1 rows: data:array data[]:record data[].a:long? data[].b:array? data[].b[]:array data[].b[][]:boolean"},
+		{"arrays back to back", `[{"a":1}] [{"a":2.0}]`, "2 rows: a:double"},
+		{"values that are not rows", `[{"a":1},null,3]`, "1 rows: a:long | skipped_lines"},
+		{"nothing seen yet", `{"a":null,"b":[],"c":{}}`, "1 rows: a:unknown b:array b[]:unknown c:record"},
+		{"numbers by their text", `{"a":1e3,"b":1.234,"c":NaN,"d":18446744073709551616}`, "1 rows: a:double b:double c:double d:decimal"},
+		{"strings stay text", `{"a":"12","b":"true","c":"NULL","d":"","e":"9/3/2024","f":"9:30 PM"}`, "1 rows: a:string b:string c:string d:string e:string f:string"},
+		{"unless they are ISO 8601", `{"a":"2024-03-09T09:30:00\u002B01:00","b":"09:30"}`, "1 rows: a:timestamp b:time"},
+		{"two kinds", `{"a":1,"b":{"x":1}}{"a":"1","b":[]}`, "2 rows: a:string b:string | mixed_types"},
+		{"the last of a key wins", `{"a":"x","b":{"c":1},"\u0061":1,"b":true}`, "1 rows: a:long b:boolean | duplicate_name"},
+		{"Windows-1252", "{\"caf\xe9\":1}", "1 rows: café:long | encoding_guessed"},
+	})
+}
+
+func TestMaps(t *testing.T) {
+	const longs = " rows: m:map m{}:long | read_as_map"
+	checkOutlines(t, ReadOptions{}, []outlineCase{
+		{"keys that are ids", `{"m":{"7":1,"2024-03-09":2,"3f2b8c1e-5a47-4d09-9b6e-0c1d2e3f4a5b":3}}`, "1" + longs},
+		{"but not the row's own", `{"7":1}`, "1 rows: 7:long"},
+		{"nor with one name among them", `{"m":{"7":1,"sum":1}}`, "1 rows: m:record m.7:long m.sum:long"},
+		{"nor with values of two kinds", `{"m":{"7":1,"8":"x"}}`, "1 rows: m:record m.7:long m.8:string"},
+		{"over 100 rare keys", numbered(101, `{"m":{"k%d":1}}`), "101" + longs},
+		{"more keys than there may be columns", numbered(25_000, `{"m":{"k%d":1}}`), "25000" + longs},
+		{"many ids in one object", `{"m":{` + numbered(25_000, `"%d":1,`) + `"0":2}}`, "1 rows: m:map m{}:long | duplicate_name read_as_map"},
+		{"maps of maps", numbered(900, `{"m":{"%d":{`+numbered(200, `"%d":1,`)+`"200":1.5}}}`), "900 rows: m:map m{}:map m{}{}:double | read_as_map"},
+	})
+	for name, text := range map[string]string{
+		"100 rare keys":        numbered(100, `{"m":{"k%d":1}}`),
+		"keys in one of ten":   numbered(10, `{"m":{`+strings.ReplaceAll(numbered(11, `"k%d_#":1,`), "#", "%d")+`"z%d":1}}`),
+		"rare keys of 2 kinds": numbered(200, `{"m":{"k%d":1}}`) + `{"m":{"k":"x"}}`,
+	} {
+		if got := outline(t, text, ReadOptions{}); !strings.Contains(got, " m:record ") {
+			t.Errorf("%s: got %.60s, want a record", name, got)
+		}
+	}
+}

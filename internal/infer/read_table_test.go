@@ -1,0 +1,80 @@
+package infer
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestDelimiter(t *testing.T) {
+	checkOutlines(t, ReadOptions{}, []outlineCase{
+		{"semicolons, with commas in every row", "a;b\n1,5;2,5\n3,5;4,5\n", "2 rows: a:double b:double"},
+		{"the same without a header", "1,5;2,5\n3,5;4,5\n", "2 rows: column_1:double column_2:double | no_header"},
+		{"the same under a title with a comma", "Sales, Q1\nid;b\n" + strings.Repeat("1;2,5\n", 50), "50 rows: id:long b:double | skipped_lines"},
+		{"the same with commas in the header", "id;Price, EUR\n1;2,5\n2;3,5\n", "2 rows: id:long Price, EUR:double"},
+		{"commas, with semicolons in every row", "id,tags\n1,a;b\n2,c;d\n", "2 rows: id:long tags:string"},
+		{"tabs, with commas in every cell", "Last, First\tCity, State\nA, B\tC, D\n", "1 rows: Last, First:string City, State:string | header_assumed"},
+		{"cells of many lines", "id;text\n1;\"a,b\nc,d\ne,f\ng,h\"\n", "1 rows: id:long text:string"},
+		{"a sep line", "sep=|\na|b,c\n1|2,x\n", "1 rows: a:long b,c:string"},
+		{"one column of decimal commas", "Price\n1,5\n2,25\n", "2 rows: Price:double"},
+		{"one column of names with commas", "Name\nLind, Ada\nOkoro, Bo\n", "2 rows: Name:string | header_assumed"},
+		{"one column of lists", "tags\na;b\nc;d\n", "2 rows: tags:string | header_assumed"},
+		{"one column with a comma here and there", "Note\nfine\nlate,wet\nfine\nfine\n", "4 rows: Note:string | header_assumed"},
+		{"one column with a comma in its name", "Price, EUR\n1.5\n2.5\n3\n", "3 rows: Price, EUR:double"},
+		{"a backslash before a quote and a delimiter", "id,note\n1,\"5\\\", red\"\n2,x\n", "2 rows: id:long note:string"},
+		{"brackets in the header", "[id],[name]\n1,x\n", "1 rows: [id]:long [name]:string"},
+		{"mixed line ends", "a,b\r1,2\r\n3,4\n5,6", "3 rows: a:long b:long"},
+	})
+}
+
+func TestHeader(t *testing.T) {
+	checkOutlines(t, ReadOptions{}, []outlineCase{
+		{"a first row that fits is data", "1,x,2.5\n2,y,3\n", "2 rows: column_1:long column_2:string column_3:double | no_header"},
+		{"and so are its repeats", "1,x\n2,y\n1,x\n", "3 rows: column_1:long column_2:string | no_header"},
+		{"its nulls and codes fit", "01002,NA,1\n83702,5,2\n", "2 rows: column_1:string column_2:long? column_3:long | no_header null_spelling"},
+		{"one cell that does not fit makes a header", "1,n\n2,3\n", "1 rows: 1:long n:long"},
+		{"consecutive years are names", "crop,2022,2021\nrye,1,2\n", "1 rows: crop:string 2022:long 2021:long"},
+		{"evenly spaced years too", "crop,1990,1995,2000\nrye,1,2,3\n", "1 rows: crop:string 1990:long 1995:long 2000:long"},
+		{"all text", "a,b\nc,d\n", "1 rows: a:string b:string | header_assumed"},
+		{"an index without a name", ",price\n0,2.5\n1,3\n", "2 rows: column_1:long price:double"},
+		{"a header alone", "a,b", "0 rows: a:unknown b:unknown"},
+		{"a row of values alone", "1,x,2.5\n", "1 rows: column_1:long column_2:string column_3:double | no_header"},
+		{"a name twice", "a,a\n1,x\n", "1 rows: a:long a:string | duplicate_name"},
+		{"a repeat, from a joined file", "\ufeffa,b\n1,2\n\ufeffa,b\n3,4\n", "2 rows: a:long b:long | skipped_lines"},
+		{"a delimiter after every row", "a,b\n1,2,\n3,4,\n", "2 rows: a:long b:long"},
+		{"a delimiter after the header", "a,b,\n1,2\n3,4\n", "2 rows: a:long b:long"},
+		{"short rows", "a,b,c\n1,2\n3,4\n5,6,7\n", "3 rows: a:long b:long c:long? | ragged_rows"},
+		{"a long row", "a,b\n1,2,,x,y,z\n3,4\n5,6\n", "3 rows: a:long b:long column_4:string? column_5:string? column_6:string? | ragged_rows"},
+	})
+}
+
+func TestTitlesAndFooters(t *testing.T) {
+	const table, skipped = "id,bin,qty\n1,n,4\n2,s,9\n", "2 rows: id:long bin:string qty:long | skipped_lines"
+	checkOutlines(t, ReadOptions{}, []outlineCase{
+		{"more titles than rows", "A\nB\nC\nD\nE\nF\n" + table, skipped},
+		{"padded titles", "Stock,,\n,,\n,2024,\n" + table, skipped},
+		{"a title with a comma", "Stock, March\n" + table, skipped},
+		{"comments with commas", "# a, b, c, d\n# e, f, g\n" + table, skipped},
+		{"a title over text", "Staff list\nname,city\nAda,Graz\n", "1 rows: name:string city:string | header_assumed skipped_lines"},
+		{"a title over no header", "Stock\n1,n\n2,s\n", "2 rows: column_1:long column_2:string | no_header skipped_lines"},
+		{"a title over one column", "Stock\n\nqty\n4\n9\n", "2 rows: qty:long | skipped_lines"},
+		{"a comment between rows", "id,bin,qty\n1,n,4\n# checked\n2,s,9\n", skipped},
+		{"a hash that starts data", "#,bin\n#1,4\n#2,9\n", "2 rows: #:string bin:long"},
+		{"notes", table + "(2 rows)\nBy StockBook", skipped},
+		{"a padded note after a blank row", table + ",,\nSource: shelf,,\n,,\n", skipped},
+		{"a note with a comma", table + "\nSource: shelf, March\n", skipped},
+		{"a total, and a note under it", table + "GRAND TOTAL,,13\nUnaudited,,\n", skipped},
+		{"a note under one column", "qty\n4\n\n9\n\n(2 rows)\n", "2 rows: qty:long | skipped_lines"},
+		{"a sparse last row is data", table + "3,,\n", "3 rows: id:long bin:string? qty:long?"},
+		{"and stays so above a note", table + "3,,\n(3 rows)\n", "3 rows: id:long bin:string? qty:long? | skipped_lines"},
+		{"a total that is not last is data", "k,n\nTotal,1\nShell,2\n", "2 rows: k:string n:long"},
+		{"one cell that is not last is a short row", "id,qty\n1\n2,9\n3,9\n", "3 rows: id:long qty:long? | ragged_rows"},
+	})
+}
+
+func TestRowsOption(t *testing.T) {
+	checkOutlines(t, ReadOptions{Rows: 2}, []outlineCase{
+		{"under a header", "a,b\n1,1\n2,2.5\nx,y\n", "2 rows: a:long b:double"},
+		{"without one", "1,1\n2,2\n3,2.5\n", "2 rows: column_1:long column_2:long | no_header"},
+		{"in JSON that breaks later", `{"a":1}{"b":2}{"c"`, "2 rows: a:long? b:long?"},
+	})
+}

@@ -1,0 +1,45 @@
+package sample
+
+import (
+	"errors"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+func TestValidateNamesTheOption(t *testing.T) {
+	for _, tc := range []struct {
+		Options
+		want string
+	}{
+		{Options{Format: "JSONL", Delimiter: "tab", Encoding: "latin-1", Decimal: "comma", DateOrder: "MDY"}, ""},
+		{Options{Type: []string{"a:b:string", "amount:decimal(12, 2)", "n:DECIMAL"}}, ""},
+		{Options{Format: "yaml"}, "format"},
+		{Options{Delimiter: "||"}, "delimiter"},
+		{Options{Delimiter: `"`}, "delimiter"},
+		{Options{Encoding: "klingon"}, "encoding"},
+		{Options{Decimal: ";"}, "decimal"},
+		{Options{DateOrder: "ydm"}, "date_order"},
+		{Options{Type: []string{"string"}}, "type"},
+		{Options{Type: []string{"a:varchar"}}, "type"},
+		{Options{Type: []string{"a:decimal(39,2)"}}, "type"},
+		{Options{Type: []string{"a:decimal(2,3)"}}, "type"},
+	} {
+		var got string
+		if bad, ok := errors.AsType[*OptionError](tc.Validate()); ok {
+			got = bad.Option
+		}
+		if got != tc.want {
+			t.Errorf("%+v: the bad option is %q, want %q", tc.Options, got, tc.want)
+		}
+	}
+}
+
+func TestOverKeepsWhatIsNotSetAgain(t *testing.T) {
+	stored := Options{Delimiter: ";", Header: new(false), Decimal: ",", Null: []string{"?"}, Type: []string{"a:string", "b:long"}}
+	got := Options{Decimal: ".", Type: []string{"a:double", "c:date"}}.Over(stored)
+	want := Options{Delimiter: ";", Header: new(false), Decimal: ".", Null: []string{"?"}, Type: []string{"b:long", "a:double", "c:date"}}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("options (-want +got):\n%s", diff)
+	}
+}
