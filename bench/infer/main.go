@@ -1,0 +1,149 @@
+// Command infer measures `registry infer` on generated files: its speed beside
+// DuckDB's whole-file DESCRIBE, its peak memory from the command line and over
+// HTTP, and how its time grows with the input.
+//
+//	go build -o registry ./cmd/registry
+//	go run ./bench/infer -registry ./registry
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime"
+	"strings"
+	"text/tabwriter"
+)
+
+type bench struct {
+	registry, duckdb string
+	dir              string
+	size, hugeSize   int64
+	runs             int
+	out              *tabwriter.Writer
+}
+
+const megabyte = 1_000_000
+
+func main() {
+	b := &bench{out: tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)}
+	flag.StringVar(&b.registry, "registry", "./registry", "the built `program` to measure")
+	flag.StringVar(&b.duckdb, "duckdb", "duckdb", "the DuckDB `program` to compare with")
+	flag.Int64Var(&b.size, "size", 200, "`megabytes` in each file")
+	flag.Int64Var(&b.hugeSize, "huge", 2000, "`megabytes` in the larger files that memory is measured on")
+	flag.IntVar(&b.runs, "runs", 5, "runs of each timing, of which the median counts")
+	parts := flag.String("only", "speed,memory,scaling", "the `parts` to run")
+	flag.Parse()
+	b.size, b.hugeSize = b.size*megabyte, b.hugeSize*megabyte
+
+	if err := b.run(strings.Split(*parts, ",")); err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func (b *bench) run(parts []string) (err error) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	if b.dir, err = os.MkdirTemp("", "bench-infer"); err != nil {
+		return err
+	}
+	defer os.RemoveAll(b.dir)
+
+	fmt.Printf("%s/%s, %d cores\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
+	known := map[string]func(context.Context) error{"speed": b.speed, "memory": b.memory, "scaling": b.scaling}
+	for _, name := range parts {
+		part, ok := known[name]
+		if !ok {
+			return fmt.Errorf("no part is named %q: use speed, memory or scaling", name)
+		}
+		fmt.Println()
+		if err := part(ctx); err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+		if err := b.out.Flush(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (b *bench) speed(ctx context.Context) error {
+	fmt.Fprintln(b.out, "file\tregistry\tDuckDB\tratio\tregistry CPU\tDuckDB CPU\tratio")
+	for _, c := range []struct {
+		shape  shape
+		reader string
+	}{{orders, "read_csv"}, {events, "read_json"}} {
+		f, err := b.generate(c.shape, b.size)
+		if err != nil {
+			return err
+		}
+		query := fmt.Sprintf("DESCRIBE SELECT * FROM %s('%s', sample_size=-1)", c.reader, strings.ReplaceAll(f.path, "'", "''"))
+		costs, err := b.inTurns(
+			func() (cost, error) { return b.infer(ctx, f) },
+			func() (cost, error) { return measure(ctx, nil, b.duckdb, "-c", query) })
+		if err != nil {
+			return err
+		}
+		ours, theirs := costs[0], costs[1]
+		fmt.Fprintf(b.out, "%s\t%.2f s\t%.2f s\t%.1fx\t%.2f s\t%.2f s\t%.1fx\n", f,
+			ours.wall, theirs.wall, theirs.wall/ours.wall, ours.cpu, theirs.cpu, theirs.cpu/ours.cpu)
+		f.remove()
+	}
+	return nil
+}
+
+func (b *bench) memory(ctx context.Context) error {
+	fmt.Fprintln(b.out, "file\tpeak, registry infer\tpeak, POST /v1/infer")
+	for _, s := range []shape{orders, events, eventArray, idMaps} {
+		for _, size := range []int64{b.size, b.hugeSize} {
+			f, err := b.generate(s, size)
+			if err != nil {
+				return err
+			}
+			offline, err := b.infer(ctx, f)
+			if err != nil {
+				return err
+			}
+			served, err := b.post(ctx, f)
+			if err != nil {
+				return err
+			}
+			fmt.Fprintf(b.out, "%s\t%d MB\t%d MB\n", f, offline.peak/megabyte, served.peak/megabyte)
+			f.remove()
+		}
+	}
+	return nil
+}
+
+// scaling compares files a tenth of the size with whole ones. Those that grow in
+// columns have about as many rows as each other.
+func (b *bench) scaling(ctx context.Context) error {
+	fmt.Fprintln(b.out, "from\tto\ttime\t\tratio\tCPU ratio")
+	for _, pair := range [][2]shape{
+		{orders, orders}, {events, events}, {eventArray, eventArray}, {idMaps, idMaps}, {wordMaps, wordMaps},
+		{wideCSV(2_000), wideCSV(20_000)}, {wideJSON(2_000), wideJSON(20_000)},
+	} {
+		small, err := b.generate(pair[0], b.size/10)
+		if err != nil {
+			return err
+		}
+		large, err := b.generate(pair[1], b.size)
+		if err != nil {
+			return err
+		}
+		costs, err := b.inTurns(
+			func() (cost, error) { return b.infer(ctx, small) },
+			func() (cost, error) { return b.infer(ctx, large) })
+		if err != nil {
+			return err
+		}
+		fmt.Fprintf(b.out, "%s\t%s\t%.2f s\t%.2f s\t%.1fx\t%.1fx\n", small, large,
+			costs[0].wall, costs[1].wall, costs[1].wall/costs[0].wall, costs[1].cpu/costs[0].cpu)
+		small.remove()
+		large.remove()
+	}
+	return nil
+}

@@ -1,0 +1,151 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"time"
+)
+
+// A cost is what one process took.
+type cost struct {
+	wall, cpu float64 // seconds
+	peak      int64   // bytes resident
+}
+
+func costOf(state *os.ProcessState, start time.Time) cost {
+	return cost{time.Since(start).Seconds(), (state.UserTime() + state.SystemTime()).Seconds(), peakBytes(state)}
+}
+
+func measure(ctx context.Context, stdout io.Writer, program string, args ...string) (cost, error) {
+	var stderr bytes.Buffer
+	cmd := exec.CommandContext(ctx, program, args...)
+	cmd.Stdout, cmd.Stderr = stdout, &stderr
+	start := time.Now()
+	if err := cmd.Run(); err != nil {
+		return cost{}, fmt.Errorf("%s: %w: %s", program, err, stderr.Bytes())
+	}
+	return costOf(cmd.ProcessState, start), nil
+}
+
+// inTurns alternates the jobs, so that a busy spell slows them alike, and
+// returns the median times of each.
+func (b *bench) inTurns(jobs ...func() (cost, error)) ([]cost, error) {
+	walls, cpus := make([][]float64, len(jobs)), make([][]float64, len(jobs))
+	for range max(b.runs, 1) {
+		for i, job := range jobs {
+			c, err := job()
+			if err != nil {
+				return nil, err
+			}
+			walls[i], cpus[i] = append(walls[i], c.wall), append(cpus[i], c.cpu)
+		}
+	}
+	medians := make([]cost, len(jobs))
+	for i := range jobs {
+		medians[i] = cost{wall: median(walls[i]), cpu: median(cpus[i])}
+	}
+	return medians, nil
+}
+
+func median(values []float64) float64 {
+	slices.Sort(values)
+	return values[len(values)/2]
+}
+
+func (b *bench) infer(ctx context.Context, f file) (cost, error) {
+	var reply bytes.Buffer
+	c, err := measure(ctx, &reply, b.registry, "infer", f.path, "--json")
+	if err != nil {
+		return c, err
+	}
+	return c, f.check(&reply)
+}
+
+// check makes sure that the time measured is that of reading the whole file rightly.
+func (f file) check(reply io.Reader) error {
+	var got struct {
+		Rows    int64
+		Columns []struct{ Type string }
+	}
+	if err := json.NewDecoder(reply).Decode(&got); err != nil {
+		return fmt.Errorf("reply for %s: %w", f, err)
+	}
+	var types []string
+	for _, c := range got.Columns {
+		types = append(types, c.Type)
+	}
+	if got.Rows != f.rows || !slices.Equal(types, f.types) {
+		return fmt.Errorf("%s: got %d rows of %.20v, want %d of %.20v", f, got.Rows, types, f.rows, f.types)
+	}
+	return nil
+}
+
+// post returns the cost of a new server that infers one file.
+func (b *bench) post(ctx context.Context, f file) (cost, error) {
+	address, err := freeAddress()
+	if err != nil {
+		return cost{}, err
+	}
+	server := exec.CommandContext(ctx, b.registry, "serve", "--listen", address, "--database", filepath.Join(b.dir, "registry.db"))
+	start := time.Now()
+	if err := server.Start(); err != nil {
+		return cost{}, err
+	}
+	if err = awaitListener(address); err == nil {
+		err = upload(ctx, "http://"+address+"/v1/infer", f)
+	}
+	_ = server.Process.Kill() // it has nothing to save
+	_ = server.Wait()
+	return costOf(server.ProcessState, start), err
+}
+
+func freeAddress() (string, error) {
+	l, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return "", err
+	}
+	return l.Addr().String(), l.Close()
+}
+
+func awaitListener(address string) error {
+	for deadline := time.Now().Add(30 * time.Second); ; time.Sleep(20 * time.Millisecond) {
+		conn, err := net.Dial("tcp", address)
+		if err == nil {
+			return conn.Close()
+		}
+		if time.Now().After(deadline) {
+			return fmt.Errorf("the server did not start: %w", err)
+		}
+	}
+}
+
+func upload(ctx context.Context, url string, f file) error {
+	body, err := os.Open(f.path)
+	if err != nil {
+		return err
+	}
+	defer body.Close()
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, url, body)
+	if err != nil {
+		return err
+	}
+	reply, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return err
+	}
+	defer reply.Body.Close()
+	if reply.StatusCode != http.StatusOK {
+		detail, _ := io.ReadAll(reply.Body)
+		return fmt.Errorf("POST %s: %s: %s", f, reply.Status, detail)
+	}
+	return f.check(reply.Body)
+}
