@@ -149,8 +149,21 @@ func (p *parser) parseUnion(v value, namespace string) *Type {
 		}
 		t.Branches = append(t.Branches, branch)
 	}
+	if b := t.Branches; len(b) == 2 && b[0] == plain[Null] && b[1].Kind.Primitive() && b[1] == plain[b[1].Kind] {
+		return optionalPlain[b[1].Kind]
+	}
 	return t
 }
+
+// All parsed schemas share the commonest types. That saves memory, and lets two
+// versions be compared by pointer for most of their fields.
+var plain, optionalPlain = func() (plain, optional [String + 1]*Type) {
+	for kind := range String + 1 {
+		plain[kind] = Primitive(kind)
+		optional[kind] = NewUnion(plain[Null], plain[kind])
+	}
+	return plain, optional
+}()
 
 func (p *parser) parseObject(v value, namespace string) *Type {
 	name, ok := p.require(v, "a type", "type", jsonString)

@@ -68,7 +68,7 @@ func (p *parser) countName(key fullName) {
 func (p *parser) lookUp(v value, enclosing string) *Type {
 	text := v.text()
 	if kind, ok := primitiveKind(text); ok {
-		return Primitive(kind)
+		return plain[kind]
 	}
 	var key fullName
 	key.namespace, key.name = splitName(text, enclosing)

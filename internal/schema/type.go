@@ -3,7 +3,8 @@
 //
 // A named type is one pointer wherever it is used. A tree may therefore be
 // cyclic, and expanding it may take exponential time: walk it with a set of the
-// records already seen. A parsed tree is shared, and must never be changed.
+// records already seen. Parsed trees share parts with each other, and must never
+// be changed.
 package schema
 
 import (
