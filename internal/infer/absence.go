@@ -1,6 +1,8 @@
 package infer
 
 import (
+	"slices"
+
 	"schemaregistry/internal/compat"
 	"schemaregistry/internal/schema"
 )
@@ -28,6 +30,26 @@ type sighting struct {
 
 // manyValues is how many values make a sparse column one that would be missed.
 const manyValues = 20
+
+func (m *merger) observeAll() {
+	// Two records of a union may have a field at the same path. The first that the
+	// sample has stands for both.
+	atPath := map[string]*schema.Field{}
+	for _, s := range m.sightings {
+		for f := range s.position {
+			if path := schema.FieldPath(s.path, f.Name); atPath[path] == nil {
+				atPath[path] = f
+			}
+		}
+	}
+	for _, s := range m.sightings {
+		s.fields = slices.DeleteFunc(s.fields, func(f *schema.Field) bool {
+			other := atPath[schema.FieldPath(s.path, f.Name)]
+			return other != nil && other != f
+		})
+		m.observe(s)
+	}
+}
 
 // observe starts and ends the absences among one record's fields. The fields of
 // an absent record have no sighting, and so are left as they were.

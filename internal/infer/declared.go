@@ -130,7 +130,7 @@ func (p *Profile) listDeclared(limits sample.Limits) error {
 }
 
 // maxBranches bounds a declared union, each of whose members is compared with each of the schema's.
-const maxBranches = 500
+const maxBranches = 200
 
 type declaredLister struct {
 	limits sample.Limits

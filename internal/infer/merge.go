@@ -97,9 +97,7 @@ func Merge(latest *schema.Type, p *Profile, o MergeOptions) (Result, error) {
 		return Result{}, err
 	}
 	if hasRows && !o.Partial {
-		for _, s := range m.sightings {
-			m.observe(s)
-		}
+		m.observeAll()
 	}
 	return m.result(start), nil
 }

@@ -88,19 +88,25 @@ func (m *merger) mergeDeclared(slot **schema.Type, path string, column *Field) {
 }
 
 // counterpart returns the record, array or map of t that is to take a declared one.
-// Several declared records in one union are told apart by name.
+// Several records in one declared union each get their own: that of their name, or
+// else a spare one that has all their fields.
 func (m *merger) counterpart(t, declared *schema.Type, siblings []*schema.Type) *schema.Type {
 	if declared.Kind != schema.Record {
 		return memberOfKind(t, declared.Kind)
 	}
-	for _, member := range t.Members() {
-		if member.Kind == schema.Record && (member == m.counterparts[declared] || member.Name == declared.Name && member.Namespace == declared.Namespace) {
-			return member
-		}
+	standsFor := func(member, declared *schema.Type) bool {
+		return member.Kind == schema.Record && declared.Kind == schema.Record &&
+			(member == m.counterparts[declared] || member.Name == declared.Name && member.Namespace == declared.Namespace)
 	}
+	if i := slices.IndexFunc(t.Members(), func(member *schema.Type) bool { return standsFor(member, declared) }); i >= 0 {
+		return t.Members()[i]
+	}
+	spare := slices.DeleteFunc(t.NonNull(), func(member *schema.Type) bool {
+		return slices.ContainsFunc(siblings, func(sibling *schema.Type) bool { return standsFor(member, sibling) })
+	})
 	several := slices.ContainsFunc(siblings, func(other *schema.Type) bool { return other != declared && other.Kind == schema.Record })
 	columns := declaredColumns(declared, "")
-	if record, shared := closestRecord(t, columns); !several || shared == len(columns) {
+	if record, shared := closestRecord(schema.NewUnion(spare...), columns); !several || shared == len(columns) {
 		return record
 	}
 	return nil

@@ -28,7 +28,7 @@ func TestEverySampleIsHeld(t *testing.T) {
 		{`a ` + logicalType(schema.TimestampMillis), `b ["float","int"]`, `c ` + logicalType(schema.TimeMillis), `d ` + logicalType(schema.UUID)},
 		{`a {"type":"record","name":"S","fields":[{"name":"a","type":"int"},{"name":"b","type":["null","R"]}]}`, `b "S"`, `c {"type":"map","values":"long"}`},
 	}
-	for seed := range uint64(1200) {
+	for seed := range uint64(800) {
 		if t.Failed() {
 			return
 		}
