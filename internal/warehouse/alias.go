@@ -64,7 +64,7 @@ func newlyAliased(fields *fieldSet, d *schema.Field, present map[string]bool) []
 	if holder != nil {
 		for _, alias := range holder.aliases {
 			source := fields.byName[alias]
-			known[alias] = source != nil && (present[alias] || source.seenAt <= holder.seenAt)
+			known[alias] = source != nil && (present[alias] || source.namedAt <= holder.seenAt)
 		}
 	}
 	var candidates []*field
@@ -142,7 +142,7 @@ func (f *folder) move(at place, moves []rename) {
 		}
 	}
 	for _, m := range moves {
-		m.from.name = m.into
+		m.from.name, m.from.namedAt = m.into, f.version
 		at.fields.byName[m.into] = m.from
 	}
 	for _, c := range columns {

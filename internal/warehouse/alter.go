@@ -3,6 +3,7 @@ package warehouse
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // alteration plans the change of a table in place. It tracks each column's
@@ -16,10 +17,18 @@ type alteration struct {
 
 func (p *planner) alter(existing []*column, fills []fill) {
 	a := alteration{planner: p, existing: padded(existing, p.target), now: make([]definition, len(p.target.columns))}
+	var names []string // old and new, in turn
 	for i, old := range a.existing {
 		if old != nil {
 			a.now[i] = p.define(old)
 			a.now[i].name = p.quoteName(p.target.columns[i].name)
+			names = append(names, p.quoteName(old.name), a.now[i].name)
+		}
+	}
+	renamed := strings.NewReplacer(names...)
+	for i, def := range a.now {
+		if def.check != "" {
+			a.now[i].check = renamed.Replace(def.check)
 		}
 	}
 	p.renameColumns("", a.existing, p.target)
@@ -30,8 +39,8 @@ func (p *planner) alter(existing []*column, fills []fill) {
 		a.commentColumns()
 	}
 	a.fillDefaults(added)
-	p.fillColumns(a.existing, fills)
 	p.fillMembers(a.existing)
+	p.fillColumns(a.existing, fills)
 	a.commentColumns()
 }
 

@@ -32,10 +32,11 @@ var bigquery = dialect{
 	maxColumns:   10_000,
 
 	literals: literalsWith(map[kind]string{
-		kindDecimal: "{cast}", kindBytes: "FROM_HEX({text})", kindDate: "DATE {text}", kindTime: "TIME {text}",
+		kindDecimal: "{type} {text}", kindBytes: "b'{raw}'", kindDate: "DATE {text}", kindTime: "TIME {text}",
 		kindTimestamp: "TIMESTAMP '{raw}+00'", kindLocalTimestamp: "DATETIME {text}",
 		kindJSON: "JSON {text}", kindArray: "[{items}]",
 	}),
+	bytePrefix: `\x`,
 	cast: func(value string, _, _ dataType, sqlType string) string {
 		return "CAST(" + value + " AS " + decimalParameters.ReplaceAllString(sqlType, "") + ")"
 	},

@@ -31,7 +31,10 @@ type liveState struct {
 //
 // Columns are found by their present or a former name. Others are left alone, as
 // is a column that is wider than it need be. A table in step gets no statements.
-// The errors are those of NewPlan, and *MismatchError.
+//
+// r.History may go past r.To, with versions that were deleted. They count only if
+// the table shows that they were applied. The errors are those of NewPlan, and
+// *MismatchError.
 func NewLivePlan(r Request, live []LiveColumn) (*Plan, error) {
 	r.From, r.Strategy = 0, ""
 	p, err := newPlanner(r)
@@ -46,6 +49,9 @@ func NewLivePlan(r Request, live []LiveColumn) (*Plan, error) {
 		return p.finish(), nil
 	}
 
+	if undo, ok := p.undoing(live); ok {
+		return NewLivePlan(undo, live)
+	}
 	m := p.match(live)
 	existing := make([]*column, len(p.target.columns))
 	var mismatches []Mismatch
@@ -56,7 +62,7 @@ func NewLivePlan(r Request, live []LiveColumn) (*Plan, error) {
 		}
 		var ok bool
 		if existing[i], ok = p.adopt(c, *m.found[i]); !ok {
-			mismatches = append(mismatches, Mismatch{m.found[i].Name, m.found[i].Type, p.sqlType(c.typ)})
+			mismatches = append(mismatches, Mismatch{m.found[i].Name, strings.TrimSpace(m.found[i].Type + " " + m.found[i].Check), p.sqlType(c.typ)})
 		}
 	}
 	if mismatches != nil {
@@ -71,13 +77,34 @@ func NewLivePlan(r Request, live []LiveColumn) (*Plan, error) {
 	return p.finish(), nil
 }
 
+// undoing returns, for a table with a column from a version past r.To, the request
+// that goes through those versions and then back to the schema of r.To.
+func (p *planner) undoing(live []LiveColumn) (r Request, ok bool) {
+	r = p.request
+	last := r.History[len(r.History)-1].Number
+	if last == r.To {
+		return r, false
+	}
+	later, err := foldHistory(p.dialect, r, last)
+	if err != nil {
+		return r, false // then no table is at that version
+	}
+	reached := slices.ContainsFunc(live, func(c LiveColumn) bool {
+		name := p.liveKey(c.Name)
+		return later.table.names.taken[name] && !p.target.names.taken[name]
+	})
+	current := r.History[slices.IndexFunc(r.History, func(v Version) bool { return v.Number == r.To })]
+	r.History, r.To = append(slices.Clone(r.History), Version{last + 1, current.Schema}), last+1
+	return r, reached
+}
+
 // adopt returns the live column in the planner's terms, and moves the target
 // column c as close to it as the schema allows.
 func (p *planner) adopt(c *column, live LiveColumn) (old *column, ok bool) {
-	has, narrower := p.readType(live)
+	has, narrower := p.liveType(live, c)
 	old = &column{index: c.index, name: live.Name, typ: has, notNull: live.NotNull, doc: live.Comment, live: &liveState{live, true}}
 	if p.caseBlind && strings.EqualFold(live.Name, c.name) {
-		old.name = c.name
+		c.name = live.Name // a MODIFY would change its case
 	}
 	c.live = &liveState{LiveColumn: live}
 
@@ -104,6 +131,17 @@ func (p *planner) adopt(c *column, live LiveColumn) (old *column, ok bool) {
 		c.remarks = slices.DeleteFunc(c.remarks, func(remark string) bool { return strings.Contains(live.Comment, remark) })
 	}
 	return old, true
+}
+
+// liveType reads the type of the live column for c. If c ever had a type of that
+// spelling, it is that one: only so is a CHAR(36) known for a uuid.
+func (p *planner) liveType(live LiveColumn, c *column) (t dataType, narrower bool) {
+	for _, state := range slices.Backward(c.past) {
+		if live.Check == "" && strings.EqualFold(live.Type, p.sqlType(state.typ)) {
+			return state.typ, false
+		}
+	}
+	return p.readType(live)
 }
 
 // versionReached returns the version before the first whose columns are not all

@@ -64,11 +64,11 @@ var databricks = dialect{
 	},
 	rename: action{
 		statement: "ALTER TABLE {table} RENAME COLUMN {name} TO {to}", cost: instant(BlocksWrites),
-		needs: deltaFeature("'delta.columnMapping.mode' = 'name'", "renaming columns", "Streams and change feeds that read the table may need a restart."),
+		needs: deltaFeature("'delta.columnMapping.mode' = 'name'", "column mapping", "Streams and change feeds that read the table may need a restart."),
 	},
 	retype: action{
 		statement: "ALTER TABLE {table} ALTER COLUMN {name} TYPE {type}", cost: instant(BlocksWrites),
-		needs: deltaFeature("'delta.enableTypeWidening' = 'true'", "widening types", "It needs Databricks Runtime 15.4 or later."),
+		needs: deltaFeature("'delta.enableTypeWidening' = 'true'", "type widening", "It needs Databricks Runtime 15.4 or later."),
 	},
 	lift:    action{statement: "ALTER TABLE {table} ALTER COLUMN {name} DROP NOT NULL", cost: instant(BlocksWrites)},
 	comment: action{statement: "ALTER TABLE {table} ALTER COLUMN {name} COMMENT {comment}", cost: instant(BlocksWrites)},
@@ -91,8 +91,8 @@ const deltaDefaults = "'delta.feature.allowColumnDefaults' = 'supported'"
 func deltaFeature(property, purpose, caution string) func(change) *prerequisite {
 	needed := &prerequisite{
 		sql:    "ALTER TABLE {table} SET TBLPROPERTIES (" + property + ")",
-		reason: "Allow " + purpose + ".",
-		note:   strings.TrimSpace("Allowing " + purpose + " raises the table's Delta protocol, which can shut out older clients. " + caution),
+		reason: "Turn on " + purpose + ".",
+		note:   strings.TrimSpace("Turning on " + purpose + " raises the table's Delta protocol, which can shut out older clients. " + caution),
 	}
 	return func(change) *prerequisite { return needed }
 }

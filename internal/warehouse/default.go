@@ -21,14 +21,14 @@ type defaultValue struct {
 }
 
 // setDefault gives a field's default to the new column for its type.
-func (f *folder) setDefault(path string, value json.RawMessage, declared *schema.Type, branches []branch, homes []*column) {
+func (f *folder) setDefault(value json.RawMessage, declared *schema.Type, branches []branch, homes []*column) {
 	owner := defaultBranch(value, declared)
 	i := slices.IndexFunc(branches, func(b branch) bool { return b.typ.avro == owner })
 	if i < 0 {
 		return
 	}
 	if _, ok := f.literal(value, owner, homes[i].typ); !ok {
-		f.event("%s has no default: that of %s cannot be written as one on %s.", homes[i].name, path, f.title)
+		f.event("%s has no default, because the one in the schema cannot be written for %s.", homes[i].name, f.title)
 		return
 	}
 	homes[i].value = &defaultValue{value, owner}
@@ -97,8 +97,11 @@ func (d *dialect) literal(value json.RawMessage, t *schema.Type, as dataType) (s
 	if !ok {
 		return "", false
 	}
-	quoted := d.quoteText(text)
-	return expand(template, "{raw}", text, "{text}", quoted, "{cast}", d.castSQL(quoted, dataType{kind: kindText}, as)), true
+	if as.kind == kindBytes {
+		text = hexPair.ReplaceAllString(text, d.bytePrefix+"$0")
+	}
+	typeName, _, _ := strings.Cut(d.sqlType(as), "(")
+	return expand(template, "{raw}", text, "{text}", d.quoteText(text), "{type}", typeName), true
 }
 
 func (d *dialect) containerLiteral(template string, value json.RawMessage, t *schema.Type, as dataType) (string, bool) {
@@ -130,6 +133,8 @@ func (d *dialect) containerLiteral(template string, value json.RawMessage, t *sc
 	}
 	return expand(template, "{keys}", strings.Join(keys, ", "), "{items}", strings.Join(items, ", "), "{type}", d.sqlType(as)), true
 }
+
+var hexPair = regexp.MustCompile(`..`)
 
 var uuidText = regexp.MustCompile(`^[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}$`)
 

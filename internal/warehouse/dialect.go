@@ -36,9 +36,10 @@ type dialect struct {
 	maxColumns, maxRowBytes int
 	rowSize                 func([]*column) (least, most int) // with a value in every column
 
-	// literals leaves out the kinds that can have no default. A value is {raw},
-	// quoted as {text}, or that in a {cast}; a container has {items}, {keys} and {type}.
-	literals map[kind]string
+	// literals leaves out the kinds that can have no default. Each has the {type}
+	// and the value, {raw} or quoted as {text}; a container has {items} and {keys}.
+	literals   map[kind]string
+	bytePrefix string // comes before each byte's two hex digits
 	// cast converts a value; nil means CAST(value AS sqlType).
 	cast    func(value string, from, to dataType, sqlType string) string
 	isEmpty string // tests a container {value}, where one is never NULL

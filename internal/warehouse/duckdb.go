@@ -24,7 +24,7 @@ var duckdb = dialect{
 	literals: literalsWith(map[kind]string{
 		kindBytes: "from_hex({text})", kindDate: "DATE {text}", kindTime: "TIME {text}",
 		kindTimestamp: "TIMESTAMPTZ '{raw}+00'", kindLocalTimestamp: "TIMESTAMP {text}",
-		kindTimestampNanos: "{cast}", kindLocalTimestampNanos: "{cast}",
+		kindTimestampNanos: "{type} {text}", kindLocalTimestampNanos: "{type} {text}",
 		kindJSON: "{text}", kindArray: "[{items}]", kindMap: "MAP([{keys}], [{items}])",
 	}),
 	buildStruct: "struct_pack({members})",

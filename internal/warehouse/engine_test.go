@@ -16,6 +16,7 @@ import (
 	"schemaregistry/internal/testenv/mysqltest"
 	"schemaregistry/internal/testenv/pgtest"
 	"schemaregistry/internal/warehouse"
+	"schemaregistry/internal/warehouse/live"
 )
 
 func TestMain(m *testing.M) { pgtest.Main(mysqltest.Stopping(m)) }
@@ -83,6 +84,21 @@ func (e *engine) migrate(t *testing.T, r warehouse.Request) *warehouse.Plan {
 	plan := newPlan(t, r)
 	if len(plan.Statements) > 0 {
 		e.exec(t, plan.Script())
+	}
+	return plan
+}
+
+// apply brings a live table up to date.
+func (e *engine) apply(t *testing.T, r warehouse.Request) *warehouse.Plan {
+	t.Helper()
+	db, err := live.Open(t.Context(), e.url)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer db.Close()
+	plan, err := db.Apply(t.Context(), r, live.Options{AllowRewrite: true})
+	if err != nil {
+		t.Fatal(err)
 	}
 	return plan
 }

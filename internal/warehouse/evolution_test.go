@@ -164,15 +164,19 @@ func (e *evolution) mutate(siblings *[]*node, depth int) {
 	case op == 12 && n.touched < e.version():
 		n.scalars, n.shape = []string{pick(e.Rand, scalarNames)}, ""
 	case op == 13:
-		if added := pick(e.Rand, scalarNames); !slices.ContainsFunc(n.scalars, func(s string) bool {
-			return scalars[s].avro.Kind == scalars[added].avro.Kind && scalars[s].avro.Name == scalars[added].avro.Name
-		}) {
-			n.scalars = append(slices.Clone(n.scalars), added)
-		}
+		n.addBranch(pick(e.Rand, scalarNames))
 	case op == 14 && depth < 2 && n.touched < e.version():
 		e.nest(n, depth)
 	default:
 		n.optional, n.doc = !n.optional, fmt.Sprintf("As of version %d.", e.version())
+	}
+}
+
+// addBranch keeps Avro's rule that a union has no two branches of one unnamed kind.
+func (n *node) addBranch(name string) {
+	added := scalars[name].avro
+	if !slices.ContainsFunc(n.scalars, func(s string) bool { return scalars[s].avro.Kind == added.Kind && scalars[s].avro.Name == added.Name }) {
+		n.scalars = append(slices.Clone(n.scalars), name)
 	}
 }
 

@@ -88,6 +88,9 @@ func (f *folder) applyFields(at place, declared []*schema.Field) {
 
 func (f *folder) applyField(at place, own *field, declared *schema.Field) {
 	isNew, hadColumns := own.seenAt == 0, len(own.columns) > 0
+	if isNew {
+		own.namedAt = f.version
+	}
 	own.seenAt, own.aliases, own.sourceName = f.version, declared.Aliases, declared.SourceName
 	path := schema.FieldPath(at.path, declared.Name)
 	value := declared.Default
@@ -108,7 +111,7 @@ func (f *folder) applyField(at place, own *field, declared *schema.Field) {
 		f.applyMembers(home.typ, branches[i].typ, path, at.depth)
 	}
 	if !hadColumns && at.record == f.table && !at.optional {
-		f.setDefault(path, value, declared.Type, branches, homes)
+		f.setDefault(value, declared.Type, branches, homes)
 	}
 	required := !at.optional && len(homes) == len(declared.Type.Members())
 	if required && len(own.columns) == 1 && own.columns[0].requiredAt == f.previous {
@@ -185,7 +188,11 @@ func (f *folder) house(r *record, own *field, path string, branches []branch) []
 				f.version, b.typ.avro, path, c.name, own.columns[0].name)
 		}
 		if b.why != "" {
-			f.event("%s is kept as %s, because %s.", path, f.sqlType(b.typ), b.why)
+			form := "JSON"
+			if b.typ.innermost().kind == kindDecimalText {
+				form = "text"
+			}
+			f.event("%s is kept as %s, because %s.", path, form, b.why)
 		}
 	}
 	homes := make([]*column, len(branches))

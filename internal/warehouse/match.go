@@ -113,7 +113,7 @@ func (p *planner) fitAt(version int, rivals []*column, live []LiveColumn) []int 
 			continue
 		}
 		// A run that was cut short may have widened it and done no more.
-		has, _ := p.readType(column)
+		has, _ := p.liveType(column, rivals[c.rank])
 		if sql := p.sqlType(has); sql == p.sqlType(c.typ) || sql == p.sqlType(rivals[c.rank].typ) {
 			types++
 		}

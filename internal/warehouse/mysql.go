@@ -1,6 +1,7 @@
 package warehouse
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -14,13 +15,13 @@ var mysql = dialect{
 	name: "mysql", title: "MySQL",
 
 	quoteName:        backticked,
-	quoteText:        escapedText,
+	quoteText:        mysqlText,
 	maxNameBytes:     64,
 	tableParts:       2,
 	reservedNames:    []string{"db_row_id", "db_trx_id", "db_roll_ptr", "fts_doc_id"}, // InnoDB's own
 	maxCommentLength: 1024,
 	commentRune: func(r rune) rune {
-		if r > 0xFFFF { // the catalog is in three-byte UTF-8
+		if beyondCatalog(r) {
 			return utf8.RuneError
 		}
 		return r
@@ -79,6 +80,17 @@ var mysql = dialect{
 	},
 	readType: mysqlLiveType,
 }
+
+// mysqlText writes in hex what the catalog, being in three-byte UTF-8, would
+// hand back as question marks for the next MODIFY to repeat.
+func mysqlText(text string) string {
+	if strings.ContainsFunc(text, beyondCatalog) {
+		return fmt.Sprintf("CONVERT(UNHEX('%x') USING utf8mb4)", text)
+	}
+	return escapedText(text)
+}
+
+func beyondCatalog(r rune) bool { return r > 0xFFFF }
 
 func mysqlAddCost(c change) cost {
 	if strings.HasPrefix(c.after.defaultSQL, "(") {
@@ -142,8 +154,6 @@ func mysqlLiveType(c LiveColumn) (t dataType, narrower bool) {
 	switch {
 	case c.Type == "tinyint(1)", c.Type == "bit(1)":
 		return dataType{kind: kindBoolean}, false
-	case c.Type == "char(36)":
-		return dataType{kind: kindUUID}, false
 	case name == "longtext" && strings.Contains(c.Check, "json_valid("): // MariaDB's JSON
 		return dataType{kind: kindJSON}, false
 	case !known:

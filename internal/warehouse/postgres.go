@@ -34,7 +34,7 @@ var postgres = dialect{
 	literals: literalsWith(map[kind]string{
 		kindBytes: "decode({text}, 'hex')", kindDate: "DATE {text}", kindTime: "TIME {text}",
 		kindTimestamp: "TIMESTAMPTZ '{raw}+00'", kindLocalTimestamp: "TIMESTAMP {text}",
-		kindJSON: "{cast}", kindArray: "CAST(ARRAY[{items}] AS {type})",
+		kindJSON: "jsonb {text}", kindArray: "CAST(ARRAY[{items}] AS {type})",
 	}),
 	cast: postgresCast,
 
@@ -130,10 +130,10 @@ func splitType(declared string) (name string, size, scale int, sized bool) {
 
 // postgresLiveType reads what format_type writes. Any type can be read as text.
 func postgresLiveType(c LiveColumn) (t dataType, narrower bool) {
-	if element, ok := strings.CutSuffix(c.Type, "[]"); ok {
-		t, narrower = postgresLiveType(LiveColumn{Type: element})
-		t.nullable = true
-		return dataType{kind: kindArray, element: &t}, narrower
+	if declared, ok := strings.CutSuffix(c.Type, "[]"); ok {
+		element, narrower := postgresLiveType(LiveColumn{Type: declared})
+		element.nullable = true
+		return dataType{kind: kindArray, element: &element}, narrower
 	}
 	name, size, scale, sized := splitType(c.Type)
 	k, known := postgresKinds[name]

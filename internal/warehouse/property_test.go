@@ -12,6 +12,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
 	"schemaregistry/internal/warehouse"
 )
 
@@ -45,6 +47,9 @@ func checkRoutes(t *testing.T, e *engine, seed int) {
 		}
 	}()
 	jumps := []string{"jump", "rebuild"}
+	if e.url != "" {
+		jumps = append(jumps, "apply")
+	}
 
 	var final *warehouse.Plan
 	var written []writtenValue
@@ -72,6 +77,19 @@ func checkRoutes(t *testing.T, e *engine, seed int) {
 	rebuild := request("rebuild", start)
 	rebuild.Strategy = "rebuild"
 	e.migrate(t, rebuild)
+	if e.url != "" {
+		// Someone has run a part of the plan by hand.
+		r := request("apply", start)
+		r.Dialect = e.dialect
+		statements := newPlan(t, r).Statements
+		for _, s := range statements[:source.IntN(len(statements)+1)*source.IntN(2)] {
+			e.exec(t, s.SQL)
+		}
+		e.apply(t, r)
+		for _, route := range []string{"apply", "steps", "direct", "jump", "rebuild"} {
+			check(t, "what is left to apply after the route "+route, []warehouse.Statement{}, e.apply(t, request(route, 0)).Statements)
+		}
+	}
 
 	leaves := e.leaves("", final.Columns)
 	routes := append([]string{"steps", "direct"}, jumps...)
@@ -83,9 +101,12 @@ func checkRoutes(t *testing.T, e *engine, seed int) {
 	rows := results[1]
 	for i, route := range routes {
 		check(t, "the table by the route "+route, results[0], results[2*i])
-		if slices.Contains(jumps, route) {
-			check(t, "the rows by the route "+route, rows[2*start-2:2*start], results[2*i+1])
+		if diff := cmp.Diff(rows[2*start-2:2*start], results[2*i+1], cmp.Comparer(sameValue)); diff != "" && slices.Contains(jumps, route) {
+			t.Errorf("the rows by the route %s (-want +got):\n%s", route, diff)
 		}
+	}
+	for _, route := range routes {
+		e.exec(t, "DROP TABLE "+table(route))
 	}
 	check(t, "the number of columns", len(final.Columns), len(results[0]))
 	finalPaths := paths(source.fields, "", map[*node]string{})
@@ -161,11 +182,14 @@ func (w writtenValue) equals(got string) bool {
 	case "instant", "local":
 		return strings.TrimRight(strings.TrimSuffix(got, "+00"), "0") == w.value
 	}
-	if want, ok := new(big.Rat).SetString(w.value); ok {
-		x, ok := new(big.Rat).SetString(got)
-		return ok && x.Cmp(want) == 0
-	}
-	return got == w.value
+	return sameValue(w.value, got)
+}
+
+// sameValue finds 7 and 7.00 the same.
+func sameValue(a, b string) bool {
+	x, xIsNumber := new(big.Rat).SetString(a)
+	y, yIsNumber := new(big.Rat).SetString(b)
+	return a == b || xIsNumber && yIsNumber && x.Cmp(y) == 0
 }
 
 // loader writes rows, knowing of the table only what a plan's columns say.

@@ -60,6 +60,7 @@ type fill struct {
 type field struct {
 	name, sourceName string
 	aliases          []string
+	namedAt          int       // the version that gave it this name
 	seenAt           int       // the last version that had it
 	columns          []*column // the one with the field's own name first
 

@@ -28,6 +28,7 @@ var snowflake = dialect{
 	// ADD COLUMN takes only a bare constant, and a default cannot be set later.
 	literals: literalsWith(nil),
 
+	notNullFirst:  true,
 	inlineComment: "COMMENT {comment}",
 	add:           action{statement: "ALTER TABLE {table} ADD COLUMN {clauses}", clause: "{definition}", cost: instant(BlocksNothing)},
 	rename:        action{statement: "ALTER TABLE {table} RENAME COLUMN {name} TO {to}", cost: instant(BlocksNothing)},

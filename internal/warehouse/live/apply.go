@@ -1,0 +1,153 @@
+package live
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"schemaregistry/internal/warehouse"
+)
+
+// Options says how to apply a plan.
+type Options struct {
+	AllowRewrite bool
+	// LockTimeout is how long a statement may wait for a lock, and so how long
+	// queries may queue behind it. MySQL counts whole seconds. 0 means 500 ms.
+	LockTimeout time.Duration
+	// RetryFor is how long to go on trying while the table is locked.
+	RetryFor time.Duration
+
+	// OnPlan is given the plan before it runs, and again only if a retry's differs.
+	OnPlan func(*warehouse.Plan)
+	// OnRetry is told why there will be another try.
+	OnRetry func(err error, after time.Duration)
+}
+
+const defaultLockTimeout = 500 * time.Millisecond
+
+// Plan plans against the table as it is now, and changes nothing. It sets the
+// request's Dialect. Views that would stop Apply are in the notes.
+func (db *DB) Plan(ctx context.Context, r warehouse.Request) (*warehouse.Plan, error) {
+	table, err := warehouse.SplitTable(db.Dialect(), r.Table)
+	if err != nil {
+		return nil, err
+	}
+	plan, views, err := db.plan(ctx, db.pool, table, r)
+	for _, d := range views {
+		plan.Notes = append(plan.Notes, fmt.Sprintf("View %s reads %s, so the plan will not run until that view is dropped.", d.View, d.Column))
+	}
+	return plan, err
+}
+
+func (db *DB) plan(ctx context.Context, s session, table []string, r warehouse.Request) (*warehouse.Plan, []Dependency, error) {
+	r.Dialect = db.Dialect()
+	found, err := db.engine.table(ctx, s, table)
+	if err != nil {
+		return nil, nil, fmt.Errorf("read table %q: %w", r.Table, err)
+	}
+	var columns []warehouse.LiveColumn
+	if found != nil {
+		if found.isView {
+			return nil, nil, fmt.Errorf("%q is a view, not a table", r.Table)
+		}
+		columns = found.columns
+	}
+	plan, err := warehouse.NewLivePlan(r, columns)
+	if err != nil {
+		return nil, nil, fmt.Errorf("table %q: %w", r.Table, err)
+	}
+	views, err := db.engine.brokenViews(ctx, s, table, plan)
+	if err != nil {
+		return nil, nil, fmt.Errorf("find the views on %q: %w", r.Table, err)
+	}
+	return plan, views, nil
+}
+
+// Apply plans as Plan does and runs the plan, on Postgres in one transaction.
+// Two runs on one table take turns. It returns the plan, if it got as far as one,
+// also with a *ViewError, *RewriteError, *LockError or *StatementError.
+func (db *DB) Apply(ctx context.Context, r warehouse.Request, o Options) (*warehouse.Plan, error) {
+	table, err := warehouse.SplitTable(db.Dialect(), r.Table)
+	if err != nil {
+		return nil, err
+	}
+	o.LockTimeout = cmp.Or(o.LockTimeout, defaultLockTimeout)
+	var plan *warehouse.Plan
+	attempt := func(s session) error {
+		next, views, err := db.plan(ctx, s, table, r)
+		if err != nil {
+			return err
+		}
+		if o.OnPlan != nil && (plan == nil || !slices.Equal(plan.Statements, next.Statements)) {
+			o.OnPlan(next)
+		}
+		switch plan = next; {
+		case len(views) > 0:
+			return &ViewError{r.Table, views}
+		case plan.Rewrites() && !o.AllowRewrite:
+			return &RewriteError{r.Table, slices.DeleteFunc(slices.Clone(plan.Statements), func(s warehouse.Statement) bool { return !s.Rewrites })}
+		}
+		return db.run(ctx, s, plan)
+	}
+
+	started, pause := time.Now(), backoff{next: o.LockTimeout}
+	for {
+		err := db.exclusively(ctx, table, o.LockTimeout, attempt)
+		if err == nil || db.engine.classify(err) != lockBusy {
+			return plan, err
+		}
+		waited := time.Since(started)
+		if waited >= o.RetryFor {
+			return plan, &LockError{r.Table, waited.Round(100 * time.Millisecond), err}
+		}
+		if err := pause.wait(ctx, fmt.Errorf("table %q is locked by another session", r.Table), o.OnRetry); err != nil {
+			return plan, err
+		}
+	}
+}
+
+func (db *DB) exclusively(ctx context.Context, table []string, lockTimeout time.Duration, change func(session) error) error {
+	conn, err := db.pool.Conn(ctx)
+	if err != nil {
+		return fmt.Errorf("connect to the database: %w", err)
+	}
+	defer conn.Close()
+	return db.engine.exclusively(ctx, conn, table, lockTimeout, change)
+}
+
+func (db *DB) run(ctx context.Context, s session, plan *warehouse.Plan) error {
+	for i, statement := range plan.Statements {
+		if _, err := s.ExecContext(ctx, statement.SQL); err != nil {
+			if db.engine.rollsBack() {
+				i = 0
+			}
+			return &StatementError{Statement: statement, Kept: i, Err: err}
+		}
+	}
+	return nil
+}
+
+// backoff doubles a pause, which also lets queued queries through.
+type backoff struct {
+	next time.Duration
+}
+
+const maxPause = 5 * time.Second
+
+func (b *backoff) wait(ctx context.Context, cause error, onRetry func(error, time.Duration)) error {
+	b.next = min(b.next, maxPause)
+	pause := (b.next/2 + rand.N(b.next/2+1)).Round(time.Millisecond)
+	b.next *= 2
+	if onRetry != nil {
+		onRetry(cause, pause)
+	}
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(pause):
+		return nil
+	}
+}

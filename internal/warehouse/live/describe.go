@@ -1,0 +1,48 @@
+package live
+
+import (
+	"context"
+	"fmt"
+
+	"schemaregistry/internal/infer"
+	"schemaregistry/internal/schema"
+	"schemaregistry/internal/warehouse"
+)
+
+// Tables lists the tables of a database schema by name, leaving out views and
+// partitions. "" is the connection's own schema.
+func (db *DB) Tables(ctx context.Context, schemaName string) ([]string, error) {
+	names, err := db.engine.tables(ctx, db.pool, schemaName)
+	if err != nil {
+		return nil, fmt.Errorf("list the tables: %w", err)
+	}
+	return names, nil
+}
+
+// Describe returns a table or a view as a record named after source. It reads
+// the catalog and no rows. A column that allows NULL is an optional field.
+// The table is given by its name, after that of its schema if need be.
+func (db *DB) Describe(ctx context.Context, source string, table ...string) (*schema.Type, error) {
+	name := table[len(table)-1]
+	found, err := db.engine.table(ctx, db.pool, table)
+	if err != nil {
+		return nil, fmt.Errorf("read table %q: %w", name, err)
+	}
+	if found == nil {
+		return nil, fmt.Errorf("the database has no table %q", name)
+	}
+	fields := make([]*schema.Field, len(found.columns))
+	for i, c := range found.columns {
+		t, err := warehouse.AvroType(db.Dialect(), c)
+		if err != nil {
+			return nil, err
+		}
+		if fields[i] = schema.OptionalField("", t); c.NotNull {
+			fields[i] = &schema.Field{Type: t}
+		}
+		fields[i].SourceName, fields[i].Doc = c.Name, c.Comment
+	}
+	record := infer.NamedRecord(source, fields)
+	record.Doc = found.comment
+	return record, nil
+}

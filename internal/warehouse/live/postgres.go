@@ -1,0 +1,135 @@
+package live
+
+import (
+	"context"
+	"database/sql"
+	"database/sql/driver"
+	"errors"
+	"io"
+	"net"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/stdlib"
+
+	"schemaregistry/internal/warehouse"
+)
+
+type postgres struct{}
+
+func openPostgres(url string) (*sql.DB, error) {
+	config, err := pgx.ParseConfig(url)
+	if err != nil {
+		return nil, errMalformedURL
+	}
+	if config.ConnectTimeout == 0 {
+		config.ConnectTimeout = connectTimeout
+	}
+	if config.RuntimeParams["application_name"] == "" {
+		config.RuntimeParams["application_name"] = "registry"
+	}
+	config.DefaultQueryExecMode = pgx.QueryExecModeExec // prepares nothing, so it passes through PgBouncer
+	return stdlib.OpenDB(*config), nil
+}
+
+func (postgres) dialect() string { return "postgres" }
+func (postgres) rollsBack() bool { return true }
+
+func (postgres) exclusively(ctx context.Context, conn *sql.Conn, table []string, lockTimeout time.Duration, change func(session) error) error {
+	// A snapshot taken before the lock would hide what the last holder did.
+	tx, err := conn.BeginTx(ctx, &sql.TxOptions{Isolation: sql.LevelReadCommitted})
+	if err != nil {
+		return err
+	}
+	defer tx.Rollback() //nolint:errcheck // it fails only after a commit, or with the connection
+	if _, err := tx.ExecContext(ctx, "SET LOCAL lock_timeout = "+strconv.FormatInt(max(1, lockTimeout.Milliseconds()), 10)); err != nil {
+		return err
+	}
+	if _, err := tx.ExecContext(ctx, "SELECT pg_advisory_xact_lock(hashtext('registry apply'), hashtext($1))", table[len(table)-1]); err != nil {
+		return err
+	}
+	if err := change(tx); err != nil {
+		return err
+	}
+	return tx.Commit()
+}
+
+// A domain is read as the type that it is built on.
+const postgresColumns = `
+SELECT a.attname,
+       CASE WHEN t.typtype = 'd' THEN format_type(t.typbasetype, t.typtypmod) ELSE format_type(a.atttypid, a.atttypmod) END,
+       a.attnotnull,
+       coalesce(col_description(a.attrelid, a.attnum), ''),
+       a.atthasdef OR a.attidentity <> '',
+       a.attidentity <> '' OR EXISTS (
+           SELECT FROM pg_index i
+           WHERE i.indrelid = a.attrelid AND (i.indisprimary OR i.indisreplident) AND a.attnum = ANY (i.indkey))
+FROM pg_attribute a JOIN pg_type t ON t.oid = a.atttypid
+WHERE a.attrelid = to_regclass($1) AND a.attnum > 0 AND NOT a.attisdropped
+ORDER BY a.attnum`
+
+func (postgres) table(ctx context.Context, s session, table []string) (*catalogTable, error) {
+	name, found := pgx.Identifier(table).Sanitize(), &catalogTable{}
+	err := s.QueryRowContext(ctx, `
+		SELECT relkind IN ('v', 'm'), coalesce(obj_description(oid, 'pg_class'), '')
+		FROM pg_class WHERE oid = to_regclass($1) AND relkind IN ('r', 'p', 'f', 'v', 'm')`, name).Scan(&found.isView, &found.comment)
+	if errors.Is(err, sql.ErrNoRows) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	found.columns, err = collect(ctx, s, func(rows *sql.Rows, c *warehouse.LiveColumn) error {
+		return rows.Scan(&c.Name, &c.Type, &c.NotNull, &c.Comment, &c.HasDefault, &c.Key)
+	}, postgresColumns, name)
+	return found, err
+}
+
+func (postgres) tables(ctx context.Context, s session, schema string) ([]string, error) {
+	return collect(ctx, s, scanText, `
+		SELECT c.relname FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
+		WHERE n.nspname = coalesce(nullif($1, ''), current_schema()) AND c.relkind IN ('r', 'p', 'f') AND NOT c.relispartition
+		ORDER BY 1`, schema)
+}
+
+// Postgres carries a rename into its views, but refuses to retype a column that one reads.
+func (postgres) brokenViews(ctx context.Context, s session, table []string, plan *warehouse.Plan) ([]Dependency, error) {
+	if len(plan.Retyped) == 0 {
+		return nil, nil
+	}
+	return collect(ctx, s, func(rows *sql.Rows, d *Dependency) error { return rows.Scan(&d.View, &d.Column) }, `
+		SELECT DISTINCT r.ev_class::regclass::text, a.attname
+		FROM pg_depend d
+		JOIN pg_rewrite r ON r.oid = d.objid
+		JOIN pg_attribute a ON a.attrelid = d.refobjid AND a.attnum = d.refobjsubid
+		WHERE d.classid = 'pg_rewrite'::regclass AND d.refclassid = 'pg_class'::regclass
+		  AND d.refobjid = to_regclass($1) AND a.attname = ANY ($2::text[])
+		ORDER BY 1, 2`, pgx.Identifier(table).Sanitize(), plan.Retyped)
+}
+
+func (postgres) classify(err error) failure {
+	var server *pgconn.PgError
+	switch {
+	case !errors.As(err, &server):
+		if errors.Is(err, pgconn.ErrConnClosed) {
+			return lost
+		}
+		return classifyNetwork(err)
+	case server.Code == "55P03", server.Code == "40P01": // lock_not_available, deadlock_detected
+		return lockBusy
+	case strings.HasPrefix(server.Code, "08"), server.Code >= "57P01" && server.Code <= "57P03", server.Code == "53300":
+		return lost // connection errors, shutting down or starting up, too many connections
+	}
+	return refused
+}
+
+func classifyNetwork(err error) failure {
+	var network net.Error
+	if errors.As(err, &network) || errors.Is(err, driver.ErrBadConn) || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return lost
+	}
+	return refused
+}

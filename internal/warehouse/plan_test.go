@@ -1,0 +1,244 @@
+package warehouse_test
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"schemaregistry/internal/warehouse"
+)
+
+// fields expands "a:long b:null|string@a" to Avro fields; @ starts an alias.
+func fields(short string) string {
+	var all []string
+	for field := range strings.FieldsSeq(short) {
+		name, rest, _ := strings.Cut(field, ":")
+		parts := strings.Split(rest, "@")
+		var branches []string
+		for branch := range strings.SplitSeq(parts[0], "|") {
+			if s, ok := scalars[branch]; ok {
+				branches = append(branches, string(s.avro.JSON()))
+			} else {
+				branches = append(branches, `"`+branch+`"`)
+			}
+		}
+		aliases := ""
+		if len(parts) > 1 {
+			aliases = `,"aliases":["` + strings.Join(parts[1:], `","`) + `"]`
+		}
+		all = append(all, fmt.Sprintf(`{"name":%q,"type":[%s]%s}`, name, strings.Join(branches, ","), aliases))
+	}
+	return strings.Join(all, ",")
+}
+
+func shortHistory(t *testing.T, versions string) []warehouse.Version {
+	var lists []string
+	for version := range strings.SplitSeq(versions, ";") {
+		lists = append(lists, fields(version))
+	}
+	return history(t, lists...)
+}
+
+func summary(columns []warehouse.Column) string {
+	var each []string
+	for _, c := range columns {
+		text := c.Column + " " + c.Type
+		if c.Retired {
+			text = "(" + text + ")"
+		}
+		each = append(each, text)
+	}
+	return strings.Join(each, ", ")
+}
+
+func TestColumns(t *testing.T) {
+	long := strings.Repeat("x", 70)
+	for _, tc := range []struct{ name, dialect, history, want string }{
+		{"a removed field's column stays", "postgres", "a:int b:int; a:int", "a integer, (b integer)"},
+		{"a name that returns resumes its column", "postgres", "a:int b:int; a:int; b:long a:int", "a integer, b bigint"},
+		{"a null field has no column yet", "postgres", "a:int b:null", "a integer"},
+		{"a null field that gains a type gets its own name", "postgres", "a:int b:null; a:int b:null|string", "a integer, b text"},
+		{"a second branch gets a side column", "postgres", "a:null|long; a:null|long|string", "a bigint, a__string text"},
+		{"another type gets a side column", "postgres", "a:date; a:instant", "a__timestamp_micros timestamptz, (a date)"},
+		{"a side column follows a rename", "postgres", "a:long|string; b:long|string@a", "b bigint, b__string text"},
+		{"a narrower number needs no change", "postgres", "a:long; a:int", "a bigint"},
+		{"a double cannot hold a long", "mysql", "a:double; a:long", "a__long BIGINT, (a DOUBLE)"},
+		{"long to double is numeric on Postgres", "postgres", "a:long; a:double", "a numeric"},
+		{"long to double keeps the exact values aside", "mysql", "a:long; a:double", "a DOUBLE, (a__long BIGINT)"},
+		{"int to float loses nothing as a double", "duckdb", "a:int; a:float", "a DOUBLE"},
+		{"a union of long and double keeps both exact", "duckdb", "a:long; a:long|double", "a BIGINT, a__double DOUBLE"},
+		{"a finer decimal branch widens the column", "postgres", "a:money; a:money|fine", "a numeric(26,18)"},
+		{"decimals that no one type holds stay apart", "duckdb", "a:huge; a:huge|fine", "a DECIMAL(38,2), a__decimal_20_18 DECIMAL(20,18)"},
+		{"text in a uuid keeps the name", "postgres", "a:uuid; a:string", "a text"},
+		{"a dialect that cannot widen swaps columns", "redshift", "a:int; a:long", "a BIGINT, (a__int INTEGER)"},
+		{"types that differ only in meaning do not share", "mysql", "a:local; a:instant", "a__timestamp_micros DATETIME(6), (a DATETIME(6))"},
+		{"an alias that stays does not act again", "postgres", "a:int b:string; b:int@a a:string@b; b:int@a a:string@b", "b integer, a text"},
+		{"a renamed field's name is free again", "postgres", "a:int; b:int@a; b:int@a a:string", "b integer, a text"},
+		{"a chain of renames moves each column", "postgres", "a:int b:string; b:int@a c:string@b", "b integer, c text"},
+		{"a rename onto a taken name keeps both", "postgres", "a:int b:int; b:int@a", "b integer, (a integer)"},
+		{"names that fold together are numbered", "postgres", "Id:int ID:int id_2:int", "id integer, id_2 integer, id_2_2 integer"},
+		{"a name keeps its number when the other goes", "postgres", "Id:int ID:long; ID:long", "id_2 bigint, (id integer)"},
+		{"a change of case renames nothing", "postgres", "Id:int; ID:int@Id", "id integer"},
+		{"a reserved name is numbered", "postgres", "xmin:int", "xmin_2 integer"},
+		{"a reserved prefix is broken", "bigquery", "_PARTITION_x:int", "f_partition_x INT64"},
+		{"Snowflake's names are upper case", "snowflake", "a:long|string", "A NUMBER(38,0), A__STRING VARCHAR"},
+		{
+			"long names stay distinct", "postgres", long + "1:int " + long + "2:int",
+			long[:54] + "_5d023c85 integer, " + long[:54] + "_4b2c4f3b integer",
+		},
+	} {
+		t.Run(tc.name, func(t *testing.T) {
+			h := shortHistory(t, tc.history)
+			check(t, "columns", tc.want, summary(newPlan(t, warehouse.Request{Dialect: tc.dialect, Table: "t", History: h, To: len(h)}).Columns))
+		})
+	}
+}
+
+func TestColumnsTellALoaderWhatGoesWhere(t *testing.T) {
+	h := history(t, `{"name":"gone","type":"int"}`, `
+		{"name":"qty","type":["null","long","string"],"source_name":"Qty."},
+		{"name":"to","source_name":"To","type":{"type":"record","name":"A","fields":[{"name":"zip","type":"string","source_name":"ZIP"}]}}`)
+	h[1].Number = 5 // numbers may have gaps
+	plan := newPlan(t, warehouse.Request{Dialect: "postgres", Table: "t", History: h, From: 1, To: 5, Nested: "flatten"})
+	check(t, "columns", []warehouse.Column{
+		{Path: "qty", SourceName: "Qty.", Column: "qty", Type: "bigint", Values: []string{"long"}},
+		{Path: "qty", SourceName: "Qty.", Column: "qty__string", Type: "text", Values: []string{"string"}},
+		{Path: "to.zip", SourceName: "To.ZIP", Column: "to__zip", Type: "text", Values: []string{"string"}},
+		{Path: "gone", Column: "gone", Type: "integer", Retired: true},
+	}, plan.Columns)
+}
+
+func TestNotNullOnlyIfRequiredSinceTheFirstVersion(t *testing.T) {
+	h := shortHistory(t, `
+		kept:int optional:int gone:int split:int once:null|int;
+		kept:int optional:null|int split:int|string once:int late:int;
+		kept:long optional:int gone:int split:int once:int late:int`)
+	sql := newPlan(t, warehouse.Request{Dialect: "postgres", Table: "t", History: h, To: 3}).Statements[0].SQL
+	if strings.Count(sql, "NOT NULL") != 1 || !strings.Contains(sql, `"kept" bigint NOT NULL`) {
+		t.Errorf("want only kept to be NOT NULL in:\n%s", sql)
+	}
+}
+
+// doubling has a field whose record spells out to 2^levels leaves.
+func doubling(levels int, leaf string) string {
+	record := `{"type":"record","name":"L0","fields":[{"name":"x","type":` + leaf + `}]}`
+	for i := 1; i <= levels; i++ {
+		record = fmt.Sprintf(`{"type":"record","name":"L%d","fields":[{"name":"l","type":%s},{"name":"r","type":"L%d"}]}`, i, record, i-1)
+	}
+	return `{"name":"a","type":` + record + `}`
+}
+
+func TestOddShapes(t *testing.T) {
+	row := func(fields string) string { return `{"type":"record","name":"Row","fields":[` + fields + `]}` }
+	for _, tc := range []struct{ name, schema, native, flattened string }{
+		{"a schema that is no record is one column", `["null","long","string"]`, "value BIGINT, value__string VARCHAR", ""},
+		{"a record that contains itself is JSON there", row(`{"name":"n","type":"int"},{"name":"next","type":["null","Row"]}`), "n INTEGER, next JSON", ""},
+		{
+			"only the records on a cycle are JSON",
+			row(`{"name":"a","type":{"type":"record","name":"A","fields":[{"name":"n","type":"int"},{"name":"b","type":
+				{"type":"record","name":"B","fields":[{"name":"c","type":{"type":"record","name":"C","fields":[{"name":"b","type":["null","B"]}]}}]}}]}},
+				{"name":"c","type":"C"}`),
+			`a STRUCT("n" INTEGER, "b" JSON), c JSON`, "a__n INTEGER, a__b JSON, c JSON",
+		},
+		{"a record too large to spell out is JSON", row(doubling(30, `"int"`)), "a JSON", ""},
+		{"a vast record of nothing has no column", row(`{"name":"n","type":"int"},` + doubling(30, `"null"`)), "n INTEGER", ""},
+		{
+			"several records in a union are JSON",
+			row(`{"name":"u","type":[{"type":"record","name":"A","fields":[{"name":"x","type":"int"}]},{"type":"record","name":"B","fields":[{"name":"x","type":"string"}]}]}`),
+			"u JSON", "",
+		},
+		{"an array of nothing has no column yet", row(`{"name":"a","type":{"type":"array","items":"null"}}`), "", ""},
+	} {
+		t.Run(tc.name, func(t *testing.T) {
+			h := []warehouse.Version{{Number: 1, Schema: parse(t, tc.schema)}}
+			if tc.flattened == "" {
+				tc.flattened = tc.native
+			}
+			for nested, want := range map[string]string{"native": tc.native, "flatten": tc.flattened} {
+				check(t, nested, want, summary(newPlan(t, warehouse.Request{Dialect: "duckdb", Table: "t", History: h, To: 1, Nested: nested}).Columns))
+			}
+		})
+	}
+}
+
+func many(count int, avro string) string {
+	var each []string
+	for i := range count {
+		each = append(each, fmt.Sprintf(`{"name":"c%d","type":%s}`, i, avro))
+	}
+	return strings.Join(each, ",")
+}
+
+func TestUnfitSchemas(t *testing.T) {
+	for _, tc := range []struct {
+		name, dialect, nested string
+		versions              []string
+		want                  string
+	}{
+		{"too many columns", "redshift", "", []string{many(1601, `"int"`)}, "it needs 1601 columns"},
+		{"kept columns count", "postgres", "", []string{many(1600, `"int"`), fields("new:int")}, "it needs 1601 columns"},
+		{"a struct's members count on BigQuery", "bigquery", "", []string{doubling(13, `"int"`)}, "the limit is 10000"},
+		{"too wide a row", "postgres", "", []string{many(1018, `"long"`)}, "take 8168 bytes"},
+		{"too much text for InnoDB", "mysql", "", []string{many(197, `"string"`)}, "too wide"},
+		{"a shared type used everywhere", "duckdb", "flatten", []string{doubling(13, `"int"`) + "," + many(5000, `"L13"`)}, "spelled out"},
+		{"a shared type in many structs", "duckdb", "native", []string{doubling(13, `"int"`) + "," + many(5000, `"L13"`)}, "spelled out"},
+	} {
+		t.Run(tc.name, func(t *testing.T) {
+			_, err := warehouse.NewPlan(warehouse.Request{Dialect: tc.dialect, Table: "t", Nested: tc.nested, History: history(t, tc.versions...), To: len(tc.versions)})
+			var unfit *warehouse.UnfitError
+			if !errors.As(err, &unfit) || !strings.Contains(err.Error(), tc.want) {
+				t.Errorf("got %v, want an UnfitError with %q", err, tc.want)
+			}
+		})
+	}
+}
+
+func TestTheWidestTableThatIsPlannedTakesAFullRow(t *testing.T) {
+	onEachEngine(t, func(t *testing.T, e *engine) {
+		count, avro, value := 1017, `"long"`, "1"
+		if e.dialect == "mysql" {
+			count, avro, value = 196, `"string"`, "REPEAT('x', 40)"
+		}
+		e.migrate(t, warehouse.Request{Table: "t", History: history(t, many(count, avro)), To: 1})
+		e.exec(t, "INSERT INTO t VALUES ("+strings.Repeat(value+", ", count-1)+value+")")
+		check(t, "rows", 1, len(e.rows(t, "t", "c0")))
+	})
+}
+
+func TestBadRequests(t *testing.T) {
+	for _, tc := range []struct {
+		parameter string
+		change    func(*warehouse.Request)
+	}{
+		{"dialect", func(r *warehouse.Request) { r.Dialect = "oracle" }},
+		{"strategy", func(r *warehouse.Request) { r.Strategy = "drop" }},
+		{"nested", func(r *warehouse.Request) { r.Nested = "json" }},
+		{"from", func(r *warehouse.Request) { r.From, r.To = 2, 1 }},
+		{"from", func(r *warehouse.Request) { r.From = -1 }},
+		{"to", func(r *warehouse.Request) { r.To = 9 }},
+		{"table", func(r *warehouse.Request) { r.Table = "" }},
+		{"table", func(r *warehouse.Request) { r.Table = "a..b" }},
+		{"table", func(r *warehouse.Request) { r.Table = "a.b.c" }},
+		{"table", func(r *warehouse.Request) { r.Table = "a\x00b" }},
+		{"table", func(r *warehouse.Request) { r.Table = "a\xffb" }},
+		{"table", func(r *warehouse.Request) { r.Table = strings.Repeat("x", 64) }},
+	} {
+		r := warehouse.Request{Dialect: "postgres", Table: "t", History: sales(t), To: 2}
+		tc.change(&r)
+		var bad *warehouse.RequestError
+		if _, err := warehouse.NewPlan(r); !errors.As(err, &bad) || bad.Parameter != tc.parameter {
+			t.Errorf("got %v, want a RequestError about %s", err, tc.parameter)
+		}
+	}
+}
+
+func TestDefaultTable(t *testing.T) {
+	for source, want := range map[string]string{
+		"sales": "sales", "EU/Sales.v2-value": "eu_sales_v2_value", "2024 orders": "t_2024_orders",
+		"売上": "t_443fb948", "größe": "gr_e_d353a267",
+	} {
+		check(t, source, want, warehouse.DefaultTable(source))
+	}
+	check(t, "the length of a long one", 63, len(warehouse.DefaultTable(strings.Repeat("x", 255))))
+}

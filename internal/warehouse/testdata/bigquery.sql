@@ -1,0 +1,277 @@
+-- ==== every type ====
+
+-- Note: big_decimal is kept as text, because no decimal type of BigQuery holds it.
+-- Note: mixed_array is kept as JSON, because its elements are of several types.
+-- Note: record has no default, because the one in the schema cannot be written for BigQuery.
+-- Note: tree is kept as JSON, because its record contains itself.
+-- Note: BigQuery allows five changes to a table in ten seconds: leave two seconds between these statements.
+
+-- Add boolean, int, long, float, double, string, enum, bytes and 21 more.
+ALTER TABLE `shop`.`t`
+  ADD COLUMN `boolean` BOOL,
+  ADD COLUMN `int` INT64,
+  ADD COLUMN `long` INT64,
+  ADD COLUMN `float` FLOAT64,
+  ADD COLUMN `double` FLOAT64,
+  ADD COLUMN `string` STRING OPTIONS (description = 'A \'quoted\' \\ doc.\nIts second line.'),
+  ADD COLUMN `enum` STRING,
+  ADD COLUMN `bytes` BYTES,
+  ADD COLUMN `fixed` BYTES,
+  ADD COLUMN `duration` BYTES,
+  ADD COLUMN `decimal` NUMERIC(12,2),
+  ADD COLUMN `wide_decimal` BIGNUMERIC(50,20),
+  ADD COLUMN `big_decimal` STRING,
+  ADD COLUMN `uuid` STRING,
+  ADD COLUMN `date` DATE,
+  ADD COLUMN `time_millis` TIME,
+  ADD COLUMN `time_micros` TIME,
+  ADD COLUMN `timestamp_millis` TIMESTAMP,
+  ADD COLUMN `timestamp_micros` TIMESTAMP,
+  ADD COLUMN `timestamp_nanos` INT64,
+  ADD COLUMN `local_timestamp_micros` DATETIME,
+  ADD COLUMN `local_timestamp_nanos` INT64,
+  ADD COLUMN `array` ARRAY<INT64>,
+  ADD COLUMN `empty_array` JSON,
+  ADD COLUMN `matrix` JSON,
+  ADD COLUMN `mixed_array` JSON,
+  ADD COLUMN `map` JSON,
+  ADD COLUMN `record` STRUCT<`x` INT64>,
+  ADD COLUMN `tree` JSON;
+
+-- Give boolean its default.
+ALTER TABLE `shop`.`t` ALTER COLUMN `boolean` SET DEFAULT TRUE;
+
+-- Give int its default.
+ALTER TABLE `shop`.`t` ALTER COLUMN `int` SET DEFAULT -1;
+
+-- Give long its default.
+ALTER TABLE `shop`.`t` ALTER COLUMN `long` SET DEFAULT 9007199254740993;
+
+-- Give float its default.
+ALTER TABLE `shop`.`t` ALTER COLUMN `float` SET DEFAULT 1.5;
+
+-- Give double its default.
+ALTER TABLE `shop`.`t` ALTER COLUMN `double` SET DEFAULT -2.5e-07;
+
+-- Give string its default.
+ALTER TABLE `shop`.`t` ALTER COLUMN `string` SET DEFAULT 'it\'s \\ ${x}\n';
+
+-- Give enum its default.
+ALTER TABLE `shop`.`t` ALTER COLUMN `enum` SET DEFAULT 'B';
+
+-- Give bytes its default.
+ALTER TABLE `shop`.`t` ALTER COLUMN `bytes` SET DEFAULT b'\x00\xff';
+
+-- Give fixed its default.
+ALTER TABLE `shop`.`t` ALTER COLUMN `fixed` SET DEFAULT b'\x61\x62';
+
+-- Give decimal its default.
+ALTER TABLE `shop`.`t` ALTER COLUMN `decimal` SET DEFAULT NUMERIC '-12.34';
+
+-- Give uuid its default.
+ALTER TABLE `shop`.`t` ALTER COLUMN `uuid` SET DEFAULT '123e4567-e89b-42d3-a456-426614174000';
+
+-- Give date its default.
+ALTER TABLE `shop`.`t` ALTER COLUMN `date` SET DEFAULT DATE '2022-01-08';
+
+-- Give time_millis its default.
+ALTER TABLE `shop`.`t` ALTER COLUMN `time_millis` SET DEFAULT TIME '00:00:01.001';
+
+-- Give time_micros its default.
+ALTER TABLE `shop`.`t` ALTER COLUMN `time_micros` SET DEFAULT TIME '23:59:59.999999';
+
+-- Give timestamp_millis its default.
+ALTER TABLE `shop`.`t` ALTER COLUMN `timestamp_millis` SET DEFAULT TIMESTAMP '2023-11-14 22:13:20.123+00';
+
+-- Give timestamp_micros its default.
+ALTER TABLE `shop`.`t` ALTER COLUMN `timestamp_micros` SET DEFAULT TIMESTAMP '2023-11-14 22:13:20.123456+00';
+
+-- Give timestamp_nanos its default.
+ALTER TABLE `shop`.`t` ALTER COLUMN `timestamp_nanos` SET DEFAULT 1700000000123456789;
+
+-- Give local_timestamp_micros its default.
+ALTER TABLE `shop`.`t` ALTER COLUMN `local_timestamp_micros` SET DEFAULT DATETIME '1969-12-31 23:59:59.999999';
+
+-- Give local_timestamp_nanos its default.
+ALTER TABLE `shop`.`t` ALTER COLUMN `local_timestamp_nanos` SET DEFAULT 1;
+
+-- Give array its default.
+ALTER TABLE `shop`.`t` ALTER COLUMN `array` SET DEFAULT [1, 2];
+
+-- Give empty_array its default.
+ALTER TABLE `shop`.`t` ALTER COLUMN `empty_array` SET DEFAULT JSON '[]';
+
+-- Give map its default.
+ALTER TABLE `shop`.`t` ALTER COLUMN `map` SET DEFAULT JSON '{"k":0.5}';
+
+-- Give the earlier rows the default of boolean, int, long, float, double, string, enum, bytes and 14 more. Rewrites the table.
+UPDATE `shop`.`t` SET `boolean` = TRUE, `int` = -1, `long` = 9007199254740993, `float` = 1.5, `double` = -2.5e-07, `string` = 'it\'s \\ ${x}\n', `enum` = 'B', `bytes` = b'\x00\xff', `fixed` = b'\x61\x62', `decimal` = NUMERIC '-12.34', `uuid` = '123e4567-e89b-42d3-a456-426614174000', `date` = DATE '2022-01-08', `time_millis` = TIME '00:00:01.001', `time_micros` = TIME '23:59:59.999999', `timestamp_millis` = TIMESTAMP '2023-11-14 22:13:20.123+00', `timestamp_micros` = TIMESTAMP '2023-11-14 22:13:20.123456+00', `timestamp_nanos` = 1700000000123456789, `local_timestamp_micros` = DATETIME '1969-12-31 23:59:59.999999', `local_timestamp_nanos` = 1, `array` = [1, 2], `empty_array` = JSON '[]', `map` = JSON '{"k":0.5}' WHERE TRUE;
+
+-- ==== a new table ====
+
+-- Create the table for version 1.
+CREATE TABLE `shop`.`t` (
+  `id` INT64 NOT NULL OPTIONS (description = 'The order\'s number.'),
+  `client` STRING NOT NULL,
+  `north` FLOAT64 NOT NULL,
+  `south` FLOAT64 NOT NULL,
+  `units` INT64 DEFAULT 1 NOT NULL,
+  `price` NUMERIC(10,2) NOT NULL,
+  `code` INT64,
+  `fax` STRING DEFAULT 'none' NOT NULL OPTIONS (description = 'Soon gone.'),
+  `address` STRUCT<`town` STRING, `floor` INT64>,
+  `lines` ARRAY<STRUCT<`qty` INT64>>,
+  `scores` ARRAY<INT64>
+);
+
+-- ==== every change ====
+
+-- Note: Version 2 widens units, which BigQuery cannot do in place without loss. A new column takes the name units, and the exact earlier values stay in units__long.
+-- Note: From version 2, the string values of code go in code__string. Queries that read only code will not see them.
+-- Note: BigQuery allows five changes to a table in ten seconds: leave two seconds between these statements.
+
+-- Rename client to buyer, north to south__moving, south to north, south__moving to south, units to units__long.
+ALTER TABLE `shop`.`t`
+  RENAME COLUMN `client` TO `buyer`,
+  RENAME COLUMN `north` TO `south__moving`,
+  RENAME COLUMN `south` TO `north`,
+  RENAME COLUMN `south__moving` TO `south`,
+  RENAME COLUMN `units` TO `units__long`;
+
+-- Widen price from NUMERIC(10,2) to NUMERIC(12,4).
+ALTER TABLE `shop`.`t` ALTER COLUMN `price` SET DATA TYPE NUMERIC(12,4);
+
+-- Allow NULL in units__long, which new rows may leave empty.
+ALTER TABLE `shop`.`t` ALTER COLUMN `units__long` DROP NOT NULL;
+
+-- Allow NULL in fax, which new rows may leave empty.
+ALTER TABLE `shop`.`t` ALTER COLUMN `fax` DROP NOT NULL;
+
+-- Add units, code__string, channel.
+ALTER TABLE `shop`.`t`
+  ADD COLUMN `units` FLOAT64,
+  ADD COLUMN `code__string` STRING,
+  ADD COLUMN `channel` STRING OPTIONS (description = 'Where it was placed.');
+
+-- Give units its default.
+ALTER TABLE `shop`.`t` ALTER COLUMN `units` SET DEFAULT 1;
+
+-- Give channel its default.
+ALTER TABLE `shop`.`t` ALTER COLUMN `channel` SET DEFAULT 'web';
+
+-- Give the earlier rows the default of units, channel. Rewrites the table.
+UPDATE `shop`.`t` SET `units` = 1, `channel` = 'web' WHERE TRUE;
+
+-- Fill units from units__long. Rewrites the table.
+UPDATE `shop`.`t` SET `units` = CAST(`units__long` AS FLOAT64) WHERE TRUE;
+
+-- Describe buyer.
+ALTER TABLE `shop`.`t` ALTER COLUMN `buyer` SET OPTIONS (description = 'Who ordered.');
+
+-- Describe units__long.
+ALTER TABLE `shop`.`t` ALTER COLUMN `units__long` SET OPTIONS (description = 'Copied to units at version 2.');
+
+-- ==== changes in nested values ====
+
+-- Note: BigQuery cannot change the inside of a nested column, so this plan rebuilds the table. With nested=flatten a record's fields are plain columns.
+-- Note: Pause the loads for this plan: a row written after the copy would stay in the old table.
+-- Note: The old table stays as t__old, a name that must be free. Grants, indexes, triggers and columns added by hand stay with it, and so may views.
+-- Note: Version 3 widens lines[].qty, which BigQuery cannot do in place without loss. A new column takes the name qty, and the exact earlier values stay in qty__long.
+-- Note: Version 3 widens scores, which BigQuery cannot do in place without loss. A new column takes the name scores, and the exact earlier values stay in scores__array.
+
+-- Create the table for version 3.
+CREATE TABLE `shop`.`t__new` (
+  `id` INT64 NOT NULL OPTIONS (description = 'The order\'s number.'),
+  `buyer` STRING NOT NULL OPTIONS (description = 'Who ordered.'),
+  `south` FLOAT64 NOT NULL,
+  `north` FLOAT64 NOT NULL,
+  `units__long` INT64 DEFAULT 1 OPTIONS (description = 'Copied to units at version 2.'),
+  `price` NUMERIC(12,4) NOT NULL,
+  `code` INT64,
+  `fax` STRING DEFAULT 'none' OPTIONS (description = 'Soon gone.'),
+  `address` STRUCT<`city` STRING, `floor` INT64, `zip` STRING>,
+  `lines` ARRAY<STRUCT<`qty__long` INT64, `qty` FLOAT64>>,
+  `scores__array` ARRAY<INT64> OPTIONS (description = 'Copied to scores at version 3.'),
+  `units` FLOAT64 DEFAULT 1,
+  `code__string` STRING,
+  `channel` STRING DEFAULT 'web' OPTIONS (description = 'Where it was placed.'),
+  `scores` ARRAY<FLOAT64>
+);
+
+-- Copy the rows. Rewrites the table.
+INSERT INTO `shop`.`t__new` (`id`, `buyer`, `south`, `north`, `units__long`, `price`, `code`, `fax`, `address`, `lines`, `scores__array`, `units`, `code__string`, `channel`, `scores`)
+SELECT `id`, `buyer`, `south`, `north`, `units__long`, `price`, `code`, `fax`, CASE WHEN `address` IS NOT NULL THEN STRUCT((`address`).`town` AS `city`, (`address`).`floor` AS `floor`, CAST(NULL AS STRING) AS `zip`) END, ARRAY(SELECT CASE WHEN e1 IS NOT NULL THEN STRUCT((e1).`qty` AS `qty__long`, CAST((e1).`qty` AS FLOAT64) AS `qty`) END FROM UNNEST(`lines`) AS e1 WITH OFFSET AS e1_at ORDER BY e1_at), `scores`, `units`, `code__string`, `channel`, ARRAY(SELECT CAST(e1 AS FLOAT64) FROM UNNEST(`scores`) AS e1 WITH OFFSET AS e1_at ORDER BY e1_at)
+FROM `shop`.`t`;
+
+-- Keep the old table under another name. Blocks reads and writes.
+ALTER TABLE `shop`.`t` RENAME TO `t__old`;
+
+-- Put the new table in its place. Blocks reads and writes.
+ALTER TABLE `shop`.`t__new` RENAME TO `t`;
+
+-- ==== the same, flattened ====
+
+-- Note: BigQuery cannot change the inside of a nested column, so this plan rebuilds the table. With nested=flatten a record's fields are plain columns.
+-- Note: Pause the loads for this plan: a row written after the copy would stay in the old table.
+-- Note: The old table stays as t__old, a name that must be free. Grants, indexes, triggers and columns added by hand stay with it, and so may views.
+-- Note: Version 3 widens lines[].qty, which BigQuery cannot do in place without loss. A new column takes the name qty, and the exact earlier values stay in qty__long.
+-- Note: Version 3 widens scores, which BigQuery cannot do in place without loss. A new column takes the name scores, and the exact earlier values stay in scores__array.
+
+-- Create the table for version 3.
+CREATE TABLE `shop`.`t__new` (
+  `id` INT64 NOT NULL OPTIONS (description = 'The order\'s number.'),
+  `buyer` STRING NOT NULL OPTIONS (description = 'Who ordered.'),
+  `south` FLOAT64 NOT NULL,
+  `north` FLOAT64 NOT NULL,
+  `units__long` INT64 DEFAULT 1 OPTIONS (description = 'Copied to units at version 2.'),
+  `price` NUMERIC(12,4) NOT NULL,
+  `code` INT64,
+  `fax` STRING DEFAULT 'none' OPTIONS (description = 'Soon gone.'),
+  `address__city` STRING,
+  `address__floor` INT64,
+  `lines` ARRAY<STRUCT<`qty__long` INT64, `qty` FLOAT64>>,
+  `scores__array` ARRAY<INT64> OPTIONS (description = 'Copied to scores at version 3.'),
+  `units` FLOAT64 DEFAULT 1,
+  `code__string` STRING,
+  `channel` STRING DEFAULT 'web' OPTIONS (description = 'Where it was placed.'),
+  `address__zip` STRING,
+  `scores` ARRAY<FLOAT64>
+);
+
+-- Copy the rows. Rewrites the table.
+INSERT INTO `shop`.`t__new` (`id`, `buyer`, `south`, `north`, `units__long`, `price`, `code`, `fax`, `address__city`, `address__floor`, `lines`, `scores__array`, `units`, `code__string`, `channel`, `scores`)
+SELECT `id`, `buyer`, `south`, `north`, `units__long`, `price`, `code`, `fax`, `address__town`, `address__floor`, ARRAY(SELECT CASE WHEN e1 IS NOT NULL THEN STRUCT((e1).`qty` AS `qty__long`, CAST((e1).`qty` AS FLOAT64) AS `qty`) END FROM UNNEST(`lines`) AS e1 WITH OFFSET AS e1_at ORDER BY e1_at), `scores`, `units`, `code__string`, `channel`, ARRAY(SELECT CAST(e1 AS FLOAT64) FROM UNNEST(`scores`) AS e1 WITH OFFSET AS e1_at ORDER BY e1_at)
+FROM `shop`.`t`;
+
+-- Keep the old table under another name. Blocks reads and writes.
+ALTER TABLE `shop`.`t` RENAME TO `t__old`;
+
+-- Put the new table in its place. Blocks reads and writes.
+ALTER TABLE `shop`.`t__new` RENAME TO `t`;
+
+-- ==== a rebuild ====
+
+-- Note: Pause the loads for this plan: a row written after the copy would stay in the old table.
+-- Note: The old table stays as t__old, a name that must be free. Grants, indexes, triggers and columns added by hand stay with it, and so may views.
+-- Note: Version 2 widens units, which BigQuery cannot do in place without loss. A new column takes the name units, and the exact earlier values stay in units__long.
+
+-- Create the table for version 3.
+CREATE TABLE `shop`.`t__new` (
+  `store` STRING,
+  `daily_sales` INT64 OPTIONS (description = 'Copied to total_day_sales at version 3.'),
+  `units__long` INT64 OPTIONS (description = 'Copied to units at version 2.'),
+  `units` FLOAT64,
+  `total_day_sales` INT64
+);
+
+-- Copy the rows. Rewrites the table.
+INSERT INTO `shop`.`t__new` (`store`, `daily_sales`, `units__long`, `units`, `total_day_sales`)
+SELECT `store`, `daily_sales`, `units`, CAST(`units` AS FLOAT64), `daily_sales`
+FROM `shop`.`t`;
+
+-- Keep the old table under another name. Blocks reads and writes.
+ALTER TABLE `shop`.`t` RENAME TO `t__old`;
+
+-- Put the new table in its place. Blocks reads and writes.
+ALTER TABLE `shop`.`t__new` RENAME TO `t`;
+

@@ -1,0 +1,152 @@
+-- ==== every type ====
+
+-- Note: BYTES has no default, because the one in the schema cannot be written for Snowflake.
+-- Note: FIXED has no default, because the one in the schema cannot be written for Snowflake.
+-- Note: wide_decimal is kept as text, because no decimal type of Snowflake holds it.
+-- Note: big_decimal is kept as text, because no decimal type of Snowflake holds it.
+-- Note: DATE has no default, because the one in the schema cannot be written for Snowflake.
+-- Note: TIME_MILLIS has no default, because the one in the schema cannot be written for Snowflake.
+-- Note: TIME_MICROS has no default, because the one in the schema cannot be written for Snowflake.
+-- Note: TIMESTAMP_MILLIS has no default, because the one in the schema cannot be written for Snowflake.
+-- Note: TIMESTAMP_MICROS has no default, because the one in the schema cannot be written for Snowflake.
+-- Note: TIMESTAMP_NANOS has no default, because the one in the schema cannot be written for Snowflake.
+-- Note: LOCAL_TIMESTAMP_MICROS has no default, because the one in the schema cannot be written for Snowflake.
+-- Note: LOCAL_TIMESTAMP_NANOS has no default, because the one in the schema cannot be written for Snowflake.
+-- Note: ARRAY has no default, because the one in the schema cannot be written for Snowflake.
+-- Note: EMPTY_ARRAY has no default, because the one in the schema cannot be written for Snowflake.
+-- Note: MAP has no default, because the one in the schema cannot be written for Snowflake.
+-- Note: RECORD has no default, because the one in the schema cannot be written for Snowflake.
+
+-- Add BOOLEAN, INT, LONG, FLOAT, DOUBLE, STRING, ENUM, BYTES and 21 more.
+ALTER TABLE "SHOP"."T" ADD COLUMN
+  "BOOLEAN" BOOLEAN DEFAULT TRUE,
+  "INT" NUMBER(38,0) DEFAULT -1,
+  "LONG" NUMBER(38,0) DEFAULT 9007199254740993,
+  "FLOAT" FLOAT DEFAULT 1.5,
+  "DOUBLE" FLOAT DEFAULT -2.5e-07,
+  "STRING" VARCHAR DEFAULT 'it''s \\ ${x}\n' COMMENT 'A ''quoted'' \\ doc.\nIts second line.',
+  "ENUM" VARCHAR DEFAULT 'B',
+  "BYTES" BINARY,
+  "FIXED" BINARY,
+  "DURATION" BINARY,
+  "DECIMAL" NUMBER(12,2) DEFAULT -12.34,
+  "WIDE_DECIMAL" VARCHAR,
+  "BIG_DECIMAL" VARCHAR,
+  "UUID" VARCHAR DEFAULT '123e4567-e89b-42d3-a456-426614174000',
+  "DATE" DATE,
+  "TIME_MILLIS" TIME(6),
+  "TIME_MICROS" TIME(6),
+  "TIMESTAMP_MILLIS" TIMESTAMP_TZ(9),
+  "TIMESTAMP_MICROS" TIMESTAMP_TZ(9),
+  "TIMESTAMP_NANOS" TIMESTAMP_TZ(9),
+  "LOCAL_TIMESTAMP_MICROS" TIMESTAMP_NTZ(9),
+  "LOCAL_TIMESTAMP_NANOS" TIMESTAMP_NTZ(9),
+  "ARRAY" ARRAY,
+  "EMPTY_ARRAY" ARRAY,
+  "MATRIX" ARRAY,
+  "MIXED_ARRAY" ARRAY,
+  "MAP" OBJECT,
+  "RECORD" VARIANT,
+  "TREE" VARIANT;
+
+-- ==== a new table ====
+
+-- Create the table for version 1.
+CREATE TABLE "SHOP"."T" (
+  "ID" NUMBER(38,0) NOT NULL COMMENT 'The order''s number.',
+  "CLIENT" VARCHAR NOT NULL,
+  "NORTH" FLOAT NOT NULL,
+  "SOUTH" FLOAT NOT NULL,
+  "UNITS" NUMBER(38,0) NOT NULL DEFAULT 1,
+  "PRICE" NUMBER(10,2) NOT NULL,
+  "CODE" NUMBER(38,0),
+  "FAX" VARCHAR NOT NULL DEFAULT 'none' COMMENT 'Soon gone.',
+  "ADDRESS" VARIANT,
+  "LINES" ARRAY NOT NULL,
+  "SCORES" ARRAY NOT NULL
+);
+
+-- ==== every change ====
+
+-- Note: Version 2 widens units, which Snowflake cannot do in place without loss. A new column takes the name UNITS, and the exact earlier values stay in UNITS__LONG.
+-- Note: Version 2 widens price, which Snowflake cannot do in place without loss. A new column takes the name PRICE, and the exact earlier values stay in PRICE__DECIMAL_10_2.
+-- Note: From version 2, the string values of code go in CODE__STRING. Queries that read only CODE will not see them.
+
+-- Rename CLIENT to BUYER.
+ALTER TABLE "SHOP"."T" RENAME COLUMN "CLIENT" TO "BUYER";
+
+-- Rename NORTH to SOUTH__MOVING.
+ALTER TABLE "SHOP"."T" RENAME COLUMN "NORTH" TO "SOUTH__MOVING";
+
+-- Rename SOUTH to NORTH.
+ALTER TABLE "SHOP"."T" RENAME COLUMN "SOUTH" TO "NORTH";
+
+-- Rename SOUTH__MOVING to SOUTH.
+ALTER TABLE "SHOP"."T" RENAME COLUMN "SOUTH__MOVING" TO "SOUTH";
+
+-- Rename UNITS to UNITS__LONG.
+ALTER TABLE "SHOP"."T" RENAME COLUMN "UNITS" TO "UNITS__LONG";
+
+-- Rename PRICE to PRICE__DECIMAL_10_2.
+ALTER TABLE "SHOP"."T" RENAME COLUMN "PRICE" TO "PRICE__DECIMAL_10_2";
+
+-- Allow NULL in UNITS__LONG, PRICE__DECIMAL_10_2, FAX, which new rows may leave empty.
+ALTER TABLE "SHOP"."T" ALTER
+  COLUMN "UNITS__LONG" DROP NOT NULL,
+  COLUMN "PRICE__DECIMAL_10_2" DROP NOT NULL,
+  COLUMN "FAX" DROP NOT NULL;
+
+-- Add UNITS, PRICE, CODE__STRING, CHANNEL.
+ALTER TABLE "SHOP"."T" ADD COLUMN
+  "UNITS" FLOAT DEFAULT 1,
+  "PRICE" NUMBER(12,4),
+  "CODE__STRING" VARCHAR,
+  "CHANNEL" VARCHAR DEFAULT 'web' COMMENT 'Where it was placed.';
+
+-- Fill UNITS from UNITS__LONG, PRICE from PRICE__DECIMAL_10_2. Blocks writes. Rewrites the table.
+UPDATE "SHOP"."T" SET "UNITS" = CAST("UNITS__LONG" AS FLOAT), "PRICE" = COALESCE("PRICE", CAST("PRICE__DECIMAL_10_2" AS NUMBER(12,4))) WHERE TRUE;
+
+-- Describe BUYER, UNITS__LONG, PRICE__DECIMAL_10_2.
+ALTER TABLE "SHOP"."T" ALTER
+  COLUMN "BUYER" COMMENT 'Who ordered.',
+  COLUMN "UNITS__LONG" COMMENT 'Copied to UNITS at version 2.',
+  COLUMN "PRICE__DECIMAL_10_2" COMMENT 'Copied to PRICE at version 2.';
+
+-- ==== changes in nested values ====
+
+-- Nothing to do.
+
+-- ==== the same, flattened ====
+
+-- Rename ADDRESS__TOWN to ADDRESS__CITY.
+ALTER TABLE "SHOP"."T" RENAME COLUMN "ADDRESS__TOWN" TO "ADDRESS__CITY";
+
+-- Add ADDRESS__ZIP.
+ALTER TABLE "SHOP"."T" ADD COLUMN "ADDRESS__ZIP" VARCHAR;
+
+-- ==== a rebuild ====
+
+-- Note: Pause the loads for this plan: a row written after the copy would stay in the old table.
+-- Note: The old table stays as T__OLD, a name that must be free. Grants, indexes, triggers and columns added by hand stay with it, and so may views.
+-- Note: Version 2 widens units, which Snowflake cannot do in place without loss. A new column takes the name UNITS, and the exact earlier values stay in UNITS__LONG.
+
+-- Create the table for version 3.
+CREATE TABLE "SHOP"."T__NEW" (
+  "STORE" VARCHAR,
+  "DAILY_SALES" NUMBER(38,0) COMMENT 'Copied to TOTAL_DAY_SALES at version 3.',
+  "UNITS__LONG" NUMBER(38,0) COMMENT 'Copied to UNITS at version 2.',
+  "UNITS" FLOAT,
+  "TOTAL_DAY_SALES" NUMBER(38,0)
+);
+
+-- Copy the rows. Rewrites the table.
+INSERT INTO "SHOP"."T__NEW" ("STORE", "DAILY_SALES", "UNITS__LONG", "UNITS", "TOTAL_DAY_SALES")
+SELECT "STORE", "DAILY_SALES", "UNITS", CAST("UNITS" AS FLOAT), "DAILY_SALES"
+FROM "SHOP"."T";
+
+-- Put the new table in place.
+ALTER TABLE "SHOP"."T" SWAP WITH "SHOP"."T__NEW";
+
+-- Keep the old table under another name.
+ALTER TABLE "SHOP"."T__NEW" RENAME TO "SHOP"."T__OLD";
+
