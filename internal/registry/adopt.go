@@ -1,0 +1,76 @@
+package registry
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"schemaregistry/internal/infer"
+)
+
+// Adopt stores a version of another registry under its own id, in a source
+// that is in Import mode. A number of 0 takes the next. Nothing is checked
+// that Avro can parse, since the id is already in users' messages. Adopting
+// the same version again changes nothing.
+func (r *Registry) Adopt(ctx context.Context, source string, p Proposal, id, number int) (*Outcome, error) {
+	if err := admitWrite(ctx, source, WriteOptions{}); err != nil {
+		return nil, err
+	}
+	if id < 1 || id > math.MaxInt32 {
+		return nil, invalid("id", "%d is not from 1 to %d", id, math.MaxInt32)
+	}
+	if number < 0 || number > math.MaxInt32 {
+		return nil, invalid("version", "%d is not from 1 to %d", number, math.MaxInt32)
+	}
+	c, err := r.parse(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	c.ID = id
+	return r.writeVersion(ctx, Target{Source: source, Exclusive: true}, WriteOptions{}, func(w *write) (*Outcome, error) {
+		if w.policy().Mode != Import {
+			return nil, &ModeError{w.scope() + " is not in IMPORT mode, so a schema cannot bring its id"}
+		}
+		if twin, err := w.adopted(c, number); err != nil {
+			return nil, err
+		} else if twin != nil {
+			return w.existing(*twin)
+		}
+		effect, err := w.effect(c.tree, nil)
+		if err != nil {
+			return nil, err
+		}
+		outcome, err := w.addVersion(c, Version{Number: number}, effect)
+		if err == nil && c.refusal != nil {
+			outcome.Warnings = []infer.Warning{{Code: "invalid_schema", Message: c.refusal.Error()}}
+		}
+		return outcome, err
+	})
+}
+
+// adopted returns the version that an earlier import of the candidate made, if
+// any. It is an error if the id or the number belongs to something else.
+func (w *write) adopted(c *candidate, number int) (*Version, error) {
+	holders, err := w.db.Schemas(w.ctx, []int{c.ID})
+	if err != nil {
+		return nil, err
+	}
+	if len(holders) > 0 && holders[0].SHA256 != c.SHA256 {
+		return nil, &ConflictError{fmt.Sprintf("id %d belongs to another schema", c.ID)}
+	}
+	versions, err := w.db.Versions(w.ctx, VersionQuery{Source: w.Source.Name, Deleted: true})
+	if err != nil {
+		return nil, err
+	}
+	i := slices.IndexFunc(versions, func(v Version) bool {
+		return v.Number == number || number == 0 && v.SchemaID == c.ID && !v.Deleted
+	})
+	if i < 0 {
+		return nil, nil
+	}
+	if versions[i].SchemaID != c.ID {
+		return nil, &ConflictError{fmt.Sprintf("version %d of %s has id %d, not %d", number, w.scope(), versions[i].SchemaID, c.ID)}
+	}
+	return &versions[i], nil
+}

@@ -1,0 +1,138 @@
+package registry
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"schemaregistry/internal/compat"
+	"schemaregistry/internal/impact"
+	"schemaregistry/internal/warehouse"
+)
+
+// Span is the stretch between two versions, deleted or not.
+type Span struct {
+	// From is nil for the live version before To, and 0 for none at all.
+	From *VersionRef
+	// To is 0 for the latest.
+	To VersionRef
+}
+
+// Comparison is a Span with its ends known. From is 0 where nothing comes before.
+type Comparison struct {
+	From, To int
+	Effect
+}
+
+func (h *history) ends(span Span) (from, to Version, err error) {
+	if span.To == 0 {
+		span.To = Latest
+	}
+	if err := h.needSource(); err != nil {
+		return from, to, err
+	}
+	if to, err = h.find(span.To, span.To != Latest); err != nil {
+		return from, to, err
+	}
+	switch {
+	case span.From == nil:
+		from = h.before(to.Number)
+	case *span.From != 0:
+		from, err = h.find(*span.From, *span.From != Latest)
+	}
+	return from, to, err
+}
+
+// Diff returns the changes between two versions, with the fields that went absent on the way.
+func (r *Registry) Diff(ctx context.Context, source string, span Span) (Comparison, error) {
+	c, _, err := r.compare(ctx, source, span, nil)
+	return c, err
+}
+
+// Impact returns whom the changes between two versions hit. If the span ends
+// at the latest, the fields that count as absent are those absent now.
+func (r *Registry) Impact(ctx context.Context, source string, span Span) (Comparison, error) {
+	current, err := r.Source(ctx, source)
+	if err != nil {
+		return Comparison{}, err
+	}
+	c, situation, err := r.compare(ctx, source, span, &current)
+	if err != nil {
+		return Comparison{}, err
+	}
+	c.Impact, err = r.assess(ctx, r.store, situation)
+	c.Impact = visibleImpact(ctx, c.Impact)
+	return c, err
+}
+
+func (r *Registry) compare(ctx context.Context, source string, span Span, current *Source) (Comparison, impact.Situation, error) {
+	s := impact.Situation{Source: source}
+	c, err := inHistory(ctx, r, source, func(h *history) (Comparison, error) {
+		from, to, err := h.ends(span)
+		if err != nil {
+			return Comparison{}, err
+		}
+		if from.Number != 0 {
+			if s.From, err = r.Tree(ctx, from); err != nil {
+				return Comparison{}, err
+			}
+		}
+		if s.To, err = r.Tree(ctx, to); err != nil {
+			return Comparison{}, err
+		}
+		if s.Absences = newlyAbsent(from, to); current != nil && to.Number == current.Latest {
+			s.Absences = current.Absent
+		}
+		changes := append(compat.Diff(s.From, s.To), s.Absences...)
+		return Comparison{From: from.Number, To: to.Number, Effect: Effect{Changes: changes}}, nil
+	})
+	return c, s, err
+}
+
+func newlyAbsent(from, to Version) []compat.Change {
+	already := map[string]bool{}
+	for _, change := range from.Absences {
+		already[change.Path] = true
+	}
+	return slices.DeleteFunc(slices.Clone(to.Absences), func(c compat.Change) bool { return already[c.Path] })
+}
+
+// Plan returns the statements that take a warehouse table over a span, which by
+// default starts with no table. The request needs only the choices of dialect,
+// table, strategy and nesting, each of which has a default.
+func (r *Registry) Plan(ctx context.Context, source string, span Span, request warehouse.Request) (*warehouse.Plan, error) {
+	current, err := r.Source(ctx, source)
+	if err != nil {
+		return nil, err
+	}
+	span.From = cmp.Or(span.From, new(VersionRef(0)))
+	if span.To <= 0 && current.Latest != 0 {
+		span.To = VersionRef(current.Latest)
+	}
+	if span.To > 0 && *span.From > span.To {
+		return nil, invalid("from", "version %d is past version %d, and a plan only goes forward", *span.From, span.To)
+	}
+	versions, err := inHistory(ctx, r, source, func(h *history) ([]Version, error) {
+		from, to, err := h.ends(span)
+		request.From, request.To = from.Number, to.Number
+		return slices.DeleteFunc(slices.Clone(h.versions), func(v Version) bool { return v.Number > to.Number }), err
+	})
+	if err != nil {
+		return nil, err
+	}
+	trees, err := r.trees(ctx, r.store, versions)
+	if err != nil {
+		return nil, err
+	}
+	for i, v := range versions {
+		request.History = append(request.History, warehouse.Version{Number: v.Number, Schema: trees[i]})
+	}
+	request.Dialect, request.Table = cmp.Or(request.Dialect, "postgres"), cmp.Or(request.Table, warehouse.DefaultTable(source))
+	request.Comments, request.LikelyRenames = current.Comments, map[string]string{}
+	for _, change := range slices.Concat(versions[len(versions)-1].Absences, current.Absent) {
+		if change.LikelyRenamedTo != "" {
+			request.LikelyRenames[change.Path] = change.LikelyRenamedTo
+		}
+	}
+	return warehouse.NewPlan(request)
+}

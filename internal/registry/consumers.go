@@ -1,0 +1,226 @@
+package registry
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"schemaregistry/internal/impact"
+	"schemaregistry/internal/lineage"
+	"schemaregistry/internal/suggest"
+)
+
+// maxConsumerSources bounds what one consumer reads, and what it writes.
+const maxConsumerSources = 10_000
+
+// Consumer is a pipeline or report as it is stored.
+type Consumer struct {
+	impact.Consumer
+	// Set names the file that keeps it, if SyncConsumers wrote it.
+	Set string
+	// Run is what its latest lineage events declared.
+	Run       lineage.Run
+	UpdatedAt time.Time
+	UpdatedBy string
+}
+
+// ConsumerQuery selects consumers. Zero fields select all.
+type ConsumerQuery struct {
+	Name string
+	// Source keeps those that read it, and Field those that read that part of a source.
+	Source, Field string
+	// Downstream keeps those that read it, or what such a consumer writes, and so on.
+	Downstream string
+	After      string
+	Limit      int
+}
+
+// Sync is what SyncConsumers did, by consumer name.
+type Sync struct{ Created, Updated, Unchanged, Deleted []string }
+
+// Consumer returns one consumer.
+func (r *Registry) Consumer(ctx context.Context, name string) (Consumer, error) {
+	if err := CheckName("name", name); err != nil {
+		return Consumer{}, err
+	}
+	found, err := r.Consumers(ctx, ConsumerQuery{Name: name})
+	if err != nil {
+		return Consumer{}, err
+	}
+	if len(found) > 0 {
+		return found[0], nil
+	}
+	alike, err := r.Consumers(ctx, ConsumerQuery{After: stem(name), Limit: hintCandidates})
+	if err != nil {
+		return Consumer{}, err
+	}
+	names := make([]string, len(alike))
+	for i, c := range alike {
+		names[i] = c.Name
+	}
+	return Consumer{}, &NotFoundError{Kind: "consumer", Name: name, Hint: suggest.Hint(name, names)}
+}
+
+// Consumers returns consumers by name. A caller with a prefix sees those that
+// use one of its sources, and only that part of them.
+func (r *Registry) Consumers(ctx context.Context, q ConsumerQuery) ([]Consumer, error) {
+	if err := cmp.Or(checkLabel("source", q.Source), checkText("after", q.After)); err != nil {
+		return nil, err
+	}
+	var kept []Consumer
+	for {
+		page, err := r.store.Consumers(ctx, q)
+		if err != nil {
+			return nil, err
+		}
+		for _, c := range page {
+			if c, ok := c.seenBy(CallerOf(ctx)); ok && c.reads(q.Source, q.Field) {
+				kept = append(kept, c)
+			}
+		}
+		if q.Limit == 0 || len(page) < q.Limit || len(kept) >= q.Limit {
+			return kept[:min(len(kept), cmp.Or(q.Limit, len(kept)))], nil
+		}
+		q.After = page[len(page)-1].Name
+	}
+}
+
+func (c Consumer) seenBy(caller Caller) (Consumer, bool) {
+	if caller.Prefix == "" {
+		return c, true
+	}
+	c.Reads = slices.DeleteFunc(slices.Clone(c.Reads), func(read impact.Read) bool { return !caller.Sees(read.Source) })
+	c.Writes = slices.DeleteFunc(slices.Clone(c.Writes), func(source string) bool { return !caller.Sees(source) })
+	return c, len(c.Reads)+len(c.Writes) > 0
+}
+
+// reads reports whether c reads the field of the source; either may be empty, for any.
+func (c Consumer) reads(source, field string) bool {
+	return source == "" && field == "" || slices.ContainsFunc(c.Reads, func(read impact.Read) bool {
+		covers := func(declared string) bool { return impact.Covers(declared, field) }
+		return (source == "" || read.Source == source) && (len(read.Fields) == 0 || slices.ContainsFunc(read.Fields, covers))
+	})
+}
+
+// PutConsumer declares a consumer, replacing any of its name, and says whether it is new.
+func (r *Registry) PutConsumer(ctx context.Context, declared impact.Consumer) (stored Consumer, created bool, err error) {
+	if err := r.checkConsumers(ctx, []impact.Consumer{declared}); err != nil {
+		return Consumer{}, false, err
+	}
+	_, err = r.write(ctx, Target{Consumers: true}, func(w *write) error {
+		old, err := w.consumer(declared.Name)
+		stored, created = w.saveConsumer(Consumer{Consumer: declared, Set: old.Set}), old.Name == ""
+		return err
+	})
+	return stored, created, err
+}
+
+// DeleteConsumer forgets a consumer.
+func (r *Registry) DeleteConsumer(ctx context.Context, name string) error {
+	if _, err := r.Consumer(ctx, name); err != nil {
+		return err
+	}
+	_, err := r.write(ctx, Target{Consumers: true}, func(w *write) error {
+		w.mutation.DeletedConsumers = []string{name}
+		_, err := w.consumer(name)
+		return err
+	})
+	return err
+}
+
+// SyncConsumers makes the consumers of a set exactly those declared, all at once.
+func (r *Registry) SyncConsumers(ctx context.Context, set string, declared []impact.Consumer, dryRun bool) (done Sync, err error) {
+	if !dryRun {
+		err = CallerOf(ctx).Need(RoleWriter)
+	}
+	if err = cmp.Or(err, CheckName("set", set)); err != nil {
+		return Sync{}, err
+	}
+	if err := r.checkConsumers(ctx, declared); err != nil {
+		return Sync{}, err
+	}
+	_, err = r.write(ctx, Target{Consumers: true}, func(w *write) error {
+		if done, err = w.syncConsumers(set, declared); err == nil && dryRun {
+			return errDiscard
+		}
+		return err
+	})
+	return done, err
+}
+
+func (w *write) syncConsumers(set string, declared []impact.Consumer) (done Sync, err error) {
+	all, err := w.db.Consumers(w.ctx, ConsumerQuery{})
+	if err != nil {
+		return Sync{}, err
+	}
+	left := make(map[string]Consumer, len(all))
+	for _, c := range all {
+		left[c.Name] = c
+	}
+	for _, c := range declared {
+		old, exists := left[c.Name]
+		delete(left, c.Name)
+		if err := admitConsumer(w.ctx, old.Consumer); err != nil {
+			return Sync{}, err
+		}
+		switch {
+		case !exists:
+			done.Created = append(done.Created, c.Name)
+		case old.Set == set && sameConsumer(old.Consumer, c):
+			done.Unchanged = append(done.Unchanged, c.Name)
+			continue
+		default:
+			done.Updated = append(done.Updated, c.Name)
+		}
+		w.saveConsumer(Consumer{Consumer: c, Set: set})
+	}
+	for _, c := range all {
+		if _, dropped := left[c.Name]; dropped && c.Set == set && admitConsumer(w.ctx, c.Consumer) == nil {
+			done.Deleted = append(done.Deleted, c.Name)
+		}
+	}
+	w.mutation.DeletedConsumers = done.Deleted
+	return done, nil
+}
+
+func sameConsumer(a, b impact.Consumer) bool {
+	sameRead := func(a, b impact.Read) bool {
+		return a.Source == b.Source && a.Version == b.Version && slices.Equal(a.Fields, b.Fields)
+	}
+	return a.Kind == b.Kind && a.Owner == b.Owner && slices.Equal(a.Writes, b.Writes) && slices.EqualFunc(a.Reads, b.Reads, sameRead)
+}
+
+// consumer returns the stored consumer, zero if there is none, that the caller is about to replace.
+func (w *write) consumer(name string) (Consumer, error) {
+	found, err := w.db.Consumers(w.ctx, ConsumerQuery{Name: name})
+	if err != nil || len(found) == 0 {
+		return Consumer{}, err
+	}
+	return found[0], admitConsumer(w.ctx, found[0].Consumer)
+}
+
+func (w *write) saveConsumer(c Consumer) Consumer {
+	c.UpdatedAt, c.UpdatedBy = w.at, CallerOf(w.ctx).Name
+	w.mutation.Consumers = append(w.mutation.Consumers, c)
+	return c
+}
+
+// Sources returns the names of the sources that the consumer reads.
+func (c Consumer) Sources() []string {
+	names := make([]string, len(c.Reads))
+	for i, read := range c.Reads {
+		names[i] = read.Source
+	}
+	return names
+}
+
+// admitConsumer refuses a consumer that uses a source outside the caller's prefix, without naming it.
+func admitConsumer(ctx context.Context, c impact.Consumer) error {
+	caller := CallerOf(ctx)
+	if slices.ContainsFunc(slices.Concat(Consumer{Consumer: c}.Sources(), c.Writes), func(s string) bool { return !caller.Sees(s) }) {
+		return &ForbiddenError{fmt.Sprintf("consumer %q uses a source that does not start with %q, to which token %q is limited", c.Name, caller.Prefix, caller.Name)}
+	}
+	return nil
+}

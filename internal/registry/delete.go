@@ -1,0 +1,124 @@
+package registry
+
+import (
+	"context"
+	"slices"
+
+	"schemaregistry/internal/schema"
+)
+
+// DeleteVersion soft-deletes a version, or, with permanent, purges one that is
+// soft-deleted. It returns the version's number, which is never given again.
+func (r *Registry) DeleteVersion(ctx context.Context, source string, ref VersionRef, permanent bool) (number int, err error) {
+	err = r.delete(ctx, source, func(w *write, h *history) error {
+		v, err := h.find(ref, permanent || ref != Latest)
+		if err != nil {
+			return err
+		}
+		if number = v.Number; v.Deleted != permanent {
+			return &DeleteOrderError{Source: source, Version: number, Permanent: permanent}
+		}
+		if err := w.needUnreferenced(number); err != nil {
+			return err
+		}
+		if permanent {
+			return w.purge(h, []int{number})
+		}
+		w.mutation.Deleted = []int{number}
+		var effect Effect
+		if number == w.Latest.Number {
+			if effect, err = w.fallBackTo(h.before(number)); err != nil {
+				return err
+			}
+		}
+		return w.log(VersionDeleted, Details{Version: number, Effect: effect})
+	})
+	return number, err
+}
+
+// DeleteSource soft-deletes a source and its versions, or, with permanent,
+// purges the versions of one that has none live. It returns their numbers.
+func (r *Registry) DeleteSource(ctx context.Context, source string, permanent bool) (numbers []int, err error) {
+	err = r.delete(ctx, source, func(w *write, h *history) error {
+		switch {
+		case len(h.versions) == 0 && (h.deleted || permanent):
+			return &SourceNotFoundError{Source: source}
+		case permanent && w.Latest != nil, !permanent && h.deleted:
+			return &DeleteOrderError{Source: source, Permanent: permanent}
+		}
+		if err := w.needUnreferenced(0); err != nil {
+			return err
+		}
+		for _, v := range h.versions {
+			if v.Deleted == permanent {
+				numbers = append(numbers, v.Number)
+			}
+		}
+		w.Source.Deleted = true
+		if permanent {
+			return w.purge(h, numbers)
+		}
+		w.mutation.Deleted = numbers
+		effect, err := w.fallBackTo(Version{})
+		if err != nil {
+			return err
+		}
+		return w.log(SourceDeleted, Details{Versions: numbers, Effect: effect})
+	})
+	return numbers, err
+}
+
+// delete keeps all other writes out, so that none comes to refer to what is being deleted.
+func (r *Registry) delete(ctx context.Context, source string, decide func(*write, *history) error) error {
+	if err := admit(ctx, source); err != nil {
+		return err
+	}
+	_, err := r.write(ctx, Target{Source: source, Exclusive: true}, func(w *write) error {
+		if err := w.needWritable(); err != nil {
+			return err
+		}
+		versions, err := w.db.Versions(ctx, VersionQuery{Source: source, Deleted: true})
+		if err != nil {
+			return err
+		}
+		w.mutation.Source = &w.Source
+		return decide(w, newHistory(w.Source, versions))
+	})
+	return err
+}
+
+// needUnreferenced checks one version, or, given 0, the whole source, whose
+// versions may then refer to each other.
+func (w *write) needUnreferenced(number int) error {
+	users, err := w.db.Versions(w.ctx, VersionQuery{ReferringTo: Reference{Source: w.Source.Name, Version: number}})
+	if err != nil {
+		return err
+	}
+	i := slices.IndexFunc(users, func(v Version) bool { return number != 0 || v.Source != w.Source.Name })
+	if i < 0 {
+		return nil
+	}
+	return &ReferencedError{Source: w.Source.Name, Version: number, By: users[i].SchemaID}
+}
+
+// fallBackTo makes an earlier version, or none, the latest again.
+func (w *write) fallBackTo(v Version) (effect Effect, err error) {
+	var tree *schema.Type
+	if v.Number != 0 {
+		if tree, err = w.registry.tree(w.ctx, w.db, v.SchemaID); err != nil {
+			return Effect{}, err
+		}
+	}
+	if _, err := w.keepObserved(tree); err != nil || w.Latest == nil {
+		return Effect{}, err
+	}
+	return w.effect(tree, nil)
+}
+
+func (w *write) purge(h *history, numbers []int) error {
+	w.mutation.Purged = numbers
+	if len(numbers) == len(h.versions) {
+		w.Source.Deleted, w.Source.Policy, w.Source.FieldTerms = true, Policy{}, ""
+	}
+	return w.log(VersionsPurged, Details{Versions: numbers})
+}

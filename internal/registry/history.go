@@ -1,0 +1,120 @@
+package registry
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"schemaregistry/internal/cache"
+)
+
+// history is what reads need to know of a source. It is cached, so it must not be changed.
+type history struct {
+	source  string
+	deleted bool
+	policy  Policy
+	strict  bool
+	// versions are all that were not purged, oldest first.
+	versions []Version
+}
+
+// versionBytes estimates a Version's memory.
+const versionBytes = 300
+
+// inHistory answers from a source's cached history. What that lacks is looked
+// for in the database, so that another server's new version is never a 404.
+func inHistory[T any](ctx context.Context, r *Registry, source string, find func(*history) (T, error)) (found T, err error) {
+	if err := admit(ctx, source); err != nil {
+		return found, err
+	}
+	key := cache.Key{Scope: source, Kind: "history"}
+	if h, ok := cache.Get[*history](r.cache, key); ok {
+		if found, err = find(h); !isNotFound(err) {
+			return found, err
+		}
+		if err := r.Sync(ctx); err != nil {
+			return found, err
+		}
+	}
+	h, err := cache.Load(r.cache, key, func() (*history, int, error) {
+		h, err := readHistory(ctx, r.store, source)
+		if err != nil {
+			return nil, 0, err
+		}
+		return h, versionBytes * len(h.versions), nil
+	})
+	if err == nil {
+		found, err = find(h)
+	}
+	if _, ok := errors.AsType[*SourceNotFoundError](err); ok {
+		err = r.sourceNotFound(ctx, source)
+	}
+	return found, err
+}
+
+func readHistory(ctx context.Context, db Reader, source string) (*history, error) {
+	// Versions first: a source is created with or before its first version, never after.
+	versions, err := db.Versions(ctx, VersionQuery{Source: source, Deleted: true})
+	if err != nil {
+		return nil, err
+	}
+	rows, err := db.Sources(ctx, SourceQuery{Name: source, Deleted: true})
+	if err != nil {
+		return nil, err
+	}
+	if len(rows) == 0 {
+		return nil, &SourceNotFoundError{Source: source}
+	}
+	return newHistory(rows[0], versions), nil
+}
+
+func newHistory(source Source, versions []Version) *history {
+	return &history{source: source.Name, deleted: source.Deleted, policy: source.Policy, strict: source.Strict, versions: versions}
+}
+
+func (h *history) needSource() error {
+	if h.deleted {
+		return &SourceNotFoundError{Source: h.source}
+	}
+	return nil
+}
+
+func (h *history) live() []Version {
+	return slices.DeleteFunc(slices.Clone(h.versions), func(v Version) bool { return v.Deleted })
+}
+
+// before returns the newest live version numbered below number, or the zero Version.
+func (h *history) before(number int) Version {
+	for _, v := range slices.Backward(h.versions) {
+		if !v.Deleted && v.Number < number {
+			return v
+		}
+	}
+	return Version{}
+}
+
+func (h *history) latest() Version {
+	if len(h.versions) == 0 {
+		return Version{}
+	}
+	return h.before(h.versions[len(h.versions)-1].Number + 1)
+}
+
+func (h *history) find(ref VersionRef, deleted bool) (Version, error) {
+	latest := h.latest()
+	if ref == Latest && latest.Number != 0 {
+		return latest, nil
+	}
+	if ref == Latest && deleted && len(h.versions) > 0 {
+		return h.versions[len(h.versions)-1], nil
+	}
+	i, exists := slices.BinarySearchFunc(h.versions, int(ref), func(v Version, n int) int { return cmp.Compare(v.Number, n) })
+	if exists && (deleted || !h.versions[i].Deleted) {
+		return h.versions[i], nil
+	}
+	if err := h.needSource(); err != nil && (!deleted || len(h.versions) == 0) {
+		return Version{}, err
+	}
+	return Version{}, &VersionNotFoundError{Source: h.source, Version: ref, Latest: latest.Number, Deleted: exists}
+}

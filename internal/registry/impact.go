@@ -1,0 +1,70 @@
+package registry
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"schemaregistry/internal/impact"
+	"schemaregistry/internal/schema"
+)
+
+// assess gathers the consumers downstream of a change, and the versions that they pin.
+func (r *Registry) assess(ctx context.Context, db Reader, s impact.Situation) ([]impact.Impact, error) {
+	stored, err := db.Consumers(ctx, ConsumerQuery{Downstream: s.Source})
+	if err != nil {
+		return nil, err
+	}
+	consumers, pins := make([]impact.Consumer, len(stored)), map[int]bool{}
+	for i, c := range stored {
+		consumers[i] = c.Consumer
+		for _, read := range c.Reads {
+			if read.Source == s.Source && read.Version != 0 {
+				pins[read.Version] = true
+			}
+		}
+	}
+	if s.Pinned, err = r.pinned(ctx, db, s.Source, pins); err != nil {
+		return nil, err
+	}
+	return impact.Assess(s, consumers), nil
+}
+
+func (r *Registry) pinned(ctx context.Context, db Reader, source string, pins map[int]bool) (map[int]*schema.Type, error) {
+	if len(pins) == 0 {
+		return nil, nil
+	}
+	versions, err := db.Versions(ctx, VersionQuery{Source: source, Deleted: true})
+	if err != nil {
+		return nil, err
+	}
+	versions = slices.DeleteFunc(versions, func(v Version) bool { return !pins[v.Number] })
+	trees, err := r.trees(ctx, db, versions)
+	if err != nil {
+		return nil, err
+	}
+	pinned := make(map[int]*schema.Type, len(versions))
+	for i, v := range versions {
+		pinned[v.Number] = trees[i]
+	}
+	return pinned, nil
+}
+
+// visibleImpact drops what is reached through a source outside the caller's prefix.
+func visibleImpact(ctx context.Context, all []impact.Impact) []impact.Impact {
+	caller := CallerOf(ctx)
+	if caller.Prefix == "" {
+		return all
+	}
+	return slices.DeleteFunc(slices.Clone(all), func(hit impact.Impact) bool {
+		return slices.ContainsFunc(hit.Via, func(source string) bool { return !caller.Sees(source) })
+	})
+}
+
+// hideImpact is visibleImpact for a refusal.
+func hideImpact(ctx context.Context, err error) error {
+	if refused, ok := errors.AsType[*IncompatibleError](err); ok {
+		refused.Impact = visibleImpact(ctx, refused.Impact)
+	}
+	return err
+}

@@ -1,0 +1,82 @@
+package registry
+
+import (
+	"cmp"
+	"context"
+	"reflect"
+
+	"schemaregistry/internal/lineage"
+)
+
+// RecordLineage updates the consumer that an OpenLineage event describes.
+func (r *Registry) RecordLineage(ctx context.Context, event []byte) error {
+	job, declares, err := lineage.Parse(event)
+	if err != nil || job.Name == "" {
+		return err
+	}
+	sources, err := r.matchDatasets(ctx, &job)
+	if err != nil {
+		return err
+	}
+	declared := job.Consumer(func(d lineage.Dataset) string { return sources[datasetKey(d)] })
+	if err := cmp.Or(checkNames(declared), admitConsumer(ctx, declared)); err != nil {
+		return err
+	}
+	_, err = r.write(ctx, Target{Consumers: true}, func(w *write) error {
+		stored, err := w.consumer(job.Name)
+		if err != nil || stored.Name == "" && !declares {
+			return err
+		}
+		next := stored
+		next.Consumer, next.Run = job.Advance(stored.Consumer, stored.Run, declared)
+		if !reflect.DeepEqual(next, stored) {
+			w.saveConsumer(next)
+		}
+		return nil
+	})
+	return err
+}
+
+func datasetKey(d lineage.Dataset) [2]string { return [2]string{d.Namespace, d.Name} }
+
+// matchDatasets finds the source that each of the job's datasets stands for,
+// and respells the inputs' fields as that source does.
+func (r *Registry) matchDatasets(ctx context.Context, job *lineage.Job) (map[[2]string]string, error) {
+	if max(len(job.Inputs), len(job.Outputs)) > maxConsumerSources {
+		return nil, invalid("inputs", "a job has at most %d inputs, and as many outputs", maxConsumerSources)
+	}
+	sources := map[[2]string]string{}
+	for _, output := range job.Outputs {
+		index, err := r.matchDataset(ctx, output)
+		if err != nil {
+			return nil, err
+		}
+		sources[datasetKey(output)] = index.source
+	}
+	for _, input := range job.Inputs {
+		index, err := r.matchDataset(ctx, input.Dataset)
+		if err != nil {
+			return nil, err
+		}
+		sources[datasetKey(input.Dataset)] = index.source
+		for i, name := range input.Fields {
+			if input.Fields[i], err = index.respell(name); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return sources, nil
+}
+
+// matchDataset takes the first of the dataset's names that has versions, or else its own.
+func (r *Registry) matchDataset(ctx context.Context, d lineage.Dataset) (*fieldIndex, error) {
+	for _, name := range d.Candidates() {
+		if admit(ctx, name) != nil {
+			continue
+		}
+		if index, err := r.indexFields(ctx, r.store, name); err != nil || len(index.versions) > 0 {
+			return index, err
+		}
+	}
+	return &fieldIndex{source: d.Name}, nil
+}

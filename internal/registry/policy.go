@@ -1,0 +1,140 @@
+package registry
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"schemaregistry/internal/cache"
+	"schemaregistry/internal/compat"
+)
+
+// Mode says which writes a source takes.
+type Mode string
+
+// The modes. ReadOnlyOverride, set on the registry, wins over every source's own.
+const (
+	ReadWrite        Mode = "READWRITE"
+	ReadOnly         Mode = "READONLY"
+	ReadOnlyOverride Mode = "READONLY_OVERRIDE"
+	Import           Mode = "IMPORT"
+)
+
+// ParseMode returns the mode of that name.
+func ParseMode(name string) (Mode, error) {
+	if !slices.Contains([]Mode{ReadWrite, ReadOnly, ReadOnlyOverride, Import}, Mode(name)) {
+		return "", invalid("mode", "%q is none of READWRITE, READONLY, READONLY_OVERRIDE and IMPORT", name)
+	}
+	return Mode(name), nil
+}
+
+// Policy is the settings that a source inherits from the registry. A zero field is not set.
+type Policy struct {
+	Level compat.Level
+	Mode  Mode
+	// Normalize counts two schemas as the same if they differ only in how they are spelled.
+	Normalize *bool
+}
+
+// Over returns the policy in force for p, given the registry's.
+func (p Policy) Over(defaults Policy) Policy {
+	if defaults.Mode == ReadOnlyOverride {
+		p.Mode = ReadOnlyOverride
+	}
+	return Policy{
+		Level:     cmp.Or(p.Level, defaults.Level, compat.Backward),
+		Mode:      cmp.Or(p.Mode, defaults.Mode, ReadWrite),
+		Normalize: cmp.Or(p.Normalize, defaults.Normalize),
+	}
+}
+
+func (p Policy) normalizes() bool { return p.Normalize != nil && *p.Normalize }
+
+func (p Policy) equal(q Policy) bool {
+	return p.Level == q.Level && p.Mode == q.Mode && (p.Normalize == nil) == (q.Normalize == nil) && p.normalizes() == q.normalizes()
+}
+
+// Defaults returns the registry's own policy, as it was set.
+func (r *Registry) Defaults(ctx context.Context) (Policy, error) {
+	return cache.Load(r.cache, cache.Key{Scope: registryScope, Kind: "defaults"}, func() (Policy, int, error) {
+		defaults, err := r.store.Defaults(ctx)
+		return defaults, 0, err
+	})
+}
+
+// Policy returns a source's own policy, which is zero for an unknown source.
+func (r *Registry) Policy(ctx context.Context, source string) (Policy, error) {
+	if err := admit(ctx, source); err != nil {
+		return Policy{}, err
+	}
+	found, err := r.store.Sources(ctx, SourceQuery{Name: source, Deleted: true})
+	if err != nil || len(found) == 0 {
+		return Policy{}, err
+	}
+	return found[0].Policy, nil
+}
+
+// EditPolicy changes a source's policy, or the registry's if source is empty,
+// and returns the one before. Entering Import over live versions needs force.
+func (r *Registry) EditPolicy(ctx context.Context, source string, force bool, edit func(*Policy) error) (before Policy, err error) {
+	if source == "" {
+		err = CallerOf(ctx).needWholeRegistry()
+	} else {
+		err = admit(ctx, source)
+	}
+	if err != nil {
+		return Policy{}, err
+	}
+	_, err = r.write(ctx, Target{Source: source, Exclusive: source == ""}, func(w *write) error {
+		policy := &w.Source.Policy
+		if source == "" {
+			policy = &w.Defaults
+		}
+		before = *policy
+		writable := w.needWritable()
+		if err := edit(policy); err != nil || policy.equal(before) {
+			return err
+		}
+		if policy.Mode == before.Mode && writable != nil {
+			return writable
+		}
+		if policy.Mode == Import && before.Mode != Import && !force {
+			if err := w.needNoVersions(); err != nil {
+				return err
+			}
+		}
+		if source == "" {
+			w.mutation.Defaults = policy
+			return w.log(SettingsUpdated, Details{})
+		}
+		w.mutation.Source = &w.Source
+		return w.log(SourceUpdated, Details{})
+	})
+	return before, err
+}
+
+func (w *write) policy() Policy { return w.Source.Policy.Over(w.Defaults) }
+
+// scope names what a write is to, for a message.
+func (w *write) scope() string {
+	if w.Source.Name == "" {
+		return "the registry"
+	}
+	return fmt.Sprintf("source %q", w.Source.Name)
+}
+
+func (w *write) needWritable() error {
+	if mode := w.policy().Mode; mode == ReadOnly || mode == ReadOnlyOverride {
+		return &ModeError{fmt.Sprintf("%s is in %s mode", w.scope(), mode)}
+	}
+	return nil
+}
+
+func (w *write) needNoVersions() error {
+	live, err := w.db.Versions(w.ctx, VersionQuery{Source: w.Source.Name, Limit: 1})
+	if err != nil || len(live) == 0 {
+		return err
+	}
+	return &ModeError{w.scope() + " has versions, so entering IMPORT mode needs force"}
+}

@@ -1,0 +1,247 @@
+package registry
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"schemaregistry/internal/compat"
+	"schemaregistry/internal/impact"
+	"schemaregistry/internal/infer"
+	"schemaregistry/internal/schema"
+)
+
+// WriteOptions are the conditions of a write that may make a version.
+type WriteOptions struct {
+	// DryRun decides as usual and stores nothing.
+	DryRun bool
+	// MustExist refuses to create the source.
+	MustExist bool
+	// ForceNew makes a schema the latest again, though an older version has it.
+	ForceNew bool
+	// IfMatch lists tags, one of which the latest version must have; "*" is any.
+	IfMatch []string
+}
+
+// Effect is what a write changes, and whom that hits.
+type Effect struct {
+	Changes []compat.Change `json:"changes,omitempty"`
+	Impact  []impact.Impact `json:"impact,omitempty"`
+}
+
+// Outcome is the version that a write made or found, with its schema.
+type Outcome struct {
+	Version
+	// New says that the version is new, or would be but for DryRun.
+	New    bool
+	DryRun bool
+	Effect
+	Warnings []infer.Warning
+
+	tree *schema.Type
+}
+
+// Register makes a schema the source's next version, unless a live version already has it.
+func (r *Registry) Register(ctx context.Context, source string, p Proposal, o WriteOptions) (*Outcome, error) {
+	if err := admitWrite(ctx, source, o); err != nil {
+		return nil, err
+	}
+	c, err := r.parse(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	return r.writeVersion(ctx, Target{Source: source, SHA256: c.SHA256}, o, func(w *write) (*Outcome, error) {
+		twin, err := w.twin(c, p.Normalize)
+		switch {
+		case err != nil:
+			return nil, err
+		case twin != nil && (!o.ForceNew || twin.Number == w.Latest.Number):
+			return w.existing(*twin)
+		case c.refusal != nil:
+			return nil, c.refusal
+		}
+		if err := w.needLiveReferences(c); err != nil {
+			return nil, err
+		}
+		observed, err := w.keepObserved(c.tree)
+		if err != nil {
+			return nil, err
+		}
+		return w.evolve(c, nil, observed)
+	})
+}
+
+func admitWrite(ctx context.Context, source string, o WriteOptions) error {
+	if err := admit(ctx, source); err != nil || o.DryRun {
+		return err
+	}
+	return CallerOf(ctx).Need(RoleWriter)
+}
+
+// writeVersion is write for a decision that ends in a version, new or not.
+func (r *Registry) writeVersion(ctx context.Context, target Target, o WriteOptions, decide func(*write) (*Outcome, error)) (*Outcome, error) {
+	var outcome *Outcome
+	schemaID, err := r.write(ctx, target, func(w *write) (err error) {
+		if err := w.check(o); err != nil {
+			return err
+		}
+		if outcome, err = decide(w); err != nil {
+			return err
+		}
+		if outcome.DryRun = o.DryRun; o.DryRun {
+			return errDiscard
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, hideImpact(ctx, err)
+	}
+	if outcome.New && !o.DryRun {
+		outcome.SchemaID, outcome.Schema.ID = schemaID, schemaID
+		r.keepTree(outcome.Schema, outcome.tree)
+	}
+	outcome.Impact = visibleImpact(ctx, outcome.Impact)
+	return outcome, nil
+}
+
+func (w *write) check(o WriteOptions) error {
+	if o.MustExist && w.Source.Deleted {
+		return &SourceNotFoundError{Source: w.Source.Name}
+	}
+	switch {
+	case o.IfMatch == nil:
+		return nil
+	case w.Latest == nil:
+		return &MovedError{Source: w.Source.Name}
+	case !slices.Contains(o.IfMatch, "*") && !slices.Contains(o.IfMatch, w.Latest.Tag()):
+		return &MovedError{Source: w.Source.Name, Latest: w.Latest.Number}
+	}
+	return nil
+}
+
+// twin returns the live version that already has the candidate's schema, if any.
+func (w *write) twin(c *candidate, normalize bool) (*Version, error) {
+	if w.Twin != nil || w.Latest == nil || !normalize && !w.policy().normalizes() {
+		return w.Twin, nil
+	}
+	live, err := w.db.Versions(w.ctx, VersionQuery{Source: w.Source.Name})
+	if err != nil {
+		return nil, err
+	}
+	return w.registry.equivalent(w.ctx, w.db, c, live)
+}
+
+func (w *write) existing(v Version) (*Outcome, error) {
+	filled, err := w.registry.withSchemas(w.ctx, w.db, []Version{v})
+	if err != nil {
+		return nil, err
+	}
+	return &Outcome{Version: filled[0]}, nil
+}
+
+// needLiveReferences reads them again under the lock, which keeps deletes out.
+func (w *write) needLiveReferences(c *candidate) error {
+	for _, ref := range c.References {
+		live, err := w.db.Versions(w.ctx, VersionQuery{Source: ref.Source, SchemaID: ref.SchemaID})
+		if err != nil {
+			return err
+		}
+		if !slices.ContainsFunc(live, func(v Version) bool { return v.Number == ref.Version }) {
+			return invalid("references", "%s: version %d of source %q is deleted", ref.Name, ref.Version, ref.Source)
+		}
+	}
+	return nil
+}
+
+func (w *write) latestTree() (*schema.Type, error) {
+	if w.Latest == nil {
+		return nil, nil
+	}
+	return w.registry.tree(w.ctx, w.db, w.Latest.SchemaID)
+}
+
+// evolve adds the candidate as the next version, if the source's mode and level allow it.
+func (w *write) evolve(c *candidate, absences []compat.Change, observed []infer.Observed) (*Outcome, error) {
+	if err := w.needReadWrite(); err != nil {
+		return nil, err
+	}
+	level := w.policy().Level
+	earlier, err := w.versionsToCheck(level)
+	if err != nil {
+		return nil, err
+	}
+	verdict, err := w.registry.checkLevel(w.ctx, w.db, level, w.Source.Strict, c.tree, earlier)
+	if err != nil {
+		return nil, err
+	}
+	effect, err := w.effect(c.tree, absences)
+	if err != nil {
+		return nil, err
+	}
+	if len(verdict.Problems) > 0 {
+		return nil, &IncompatibleError{Source: w.Source.Name, Level: level, Problems: verdict.Problems, Effect: effect}
+	}
+	outcome, err := w.addVersion(c, Version{Absences: absent(observed)}, effect)
+	if err != nil {
+		return nil, err
+	}
+	for _, warning := range verdict.Warnings {
+		outcome.Warnings = append(outcome.Warnings, infer.Warning{Code: string(warning.Code), Path: warning.Path, Message: warning.Message})
+	}
+	return outcome, nil
+}
+
+func (w *write) needReadWrite() error {
+	if w.policy().Mode == Import {
+		return &ModeError{w.scope() + " is in IMPORT mode, where a schema needs an id"}
+	}
+	return w.needWritable()
+}
+
+func (w *write) versionsToCheck(level compat.Level) ([]Version, error) {
+	switch {
+	case w.Latest == nil:
+		return nil, nil
+	case level.Transitive():
+		return w.db.Versions(w.ctx, VersionQuery{Source: w.Source.Name})
+	}
+	return []Version{*w.Latest}, nil
+}
+
+// effect compares next, which is nil for a deleted source, with the latest version.
+func (w *write) effect(next *schema.Type, absences []compat.Change) (effect Effect, err error) {
+	latest, err := w.latestTree()
+	if err != nil {
+		return Effect{}, err
+	}
+	if next != nil && next != latest {
+		effect.Changes = compat.Diff(latest, next)
+	}
+	effect.Changes = append(effect.Changes, absences...)
+	if w.HasReaders {
+		effect.Impact, err = w.registry.assess(w.ctx, w.db, impact.Situation{Source: w.Source.Name, From: latest, To: next, Absences: absences})
+	}
+	return effect, err
+}
+
+// addVersion completes v, which gets the next number unless it has one, and stores it.
+func (w *write) addVersion(c *candidate, v Version, effect Effect) (*Outcome, error) {
+	if v.Number == 0 {
+		if w.Source.LastVersion == math.MaxInt32 {
+			return nil, &ConflictError{fmt.Sprintf("%s has used up its version numbers", w.scope())}
+		}
+		v.Number = w.Source.LastVersion + 1
+	}
+	v.Source, v.CreatedAt, v.CreatedBy = w.Source.Name, w.at, CallerOf(w.ctx).Name
+	v.Schema, v.SchemaID, v.SHA256, v.Standalone = c.Schema, c.ID, c.SHA256, c.Text
+	if len(c.References) > 0 {
+		v.Standalone = c.tree.JSON()
+	}
+	w.mutation.Version = &v
+	w.Source.LastVersion = max(w.Source.LastVersion, v.Number)
+	w.Source.addFieldTerms(c.tree)
+	w.saveSource()
+	outcome := &Outcome{Version: v, New: true, Effect: effect, tree: c.tree}
+	return outcome, w.log(VersionCreated, Details{Version: v.Number, Effect: effect})
+}

@@ -1,0 +1,55 @@
+package registry
+
+import (
+	"context"
+	"time"
+
+	"schemaregistry/internal/infer"
+)
+
+const (
+	// SamplesKept is how many of a source's newest samples the log keeps,
+	// beside every one that made a version.
+	SamplesKept = 100
+
+	warningsKept = 100
+)
+
+// Sample is a file's entry in its source's log. None of its data is kept but
+// the values that warnings quote.
+type Sample struct {
+	// Number counts the source's samples; the store gives it.
+	Number       int64
+	Name, SHA256 string
+	Bytes, Rows  int64
+	Partial      bool
+	Warnings     []infer.Warning
+	// Version holds the sample; Created says that the sample made it.
+	Version    int
+	Created    bool
+	ReceivedAt time.Time
+	ReceivedBy string
+}
+
+// SampleQuery selects samples. Zero fields select all.
+type SampleQuery struct {
+	Version int
+	Before  int64
+	Limit   int
+}
+
+// Samples returns a source's sample log, newest first.
+func (r *Registry) Samples(ctx context.Context, source string, q SampleQuery) ([]Sample, error) {
+	if _, err := r.Source(ctx, source); err != nil {
+		return nil, err
+	}
+	return r.store.Samples(ctx, source, q)
+}
+
+func (w *write) logSample(s Sample, outcome *Outcome) {
+	s.Warnings = outcome.Warnings[:min(warningsKept, len(outcome.Warnings))]
+	s.Version, s.Created = outcome.Number, outcome.New
+	s.ReceivedAt, s.ReceivedBy = w.at, CallerOf(w.ctx).Name
+	w.Source.LastSeenAt = &w.at
+	w.mutation.Sample = &s
+}

@@ -1,0 +1,235 @@
+package registry
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"schemaregistry/internal/cache"
+	"schemaregistry/internal/schema"
+)
+
+// Schema is one distinct schema, which any number of versions may share. It never changes.
+type Schema struct {
+	ID                  int
+	SHA256, Fingerprint string
+	// Text is the JSON as it was registered, without white space.
+	Text       []byte
+	References []Reference
+}
+
+// Reference lets a schema use, by Name, a type that another source's version defines.
+type Reference struct {
+	Name     string `json:"name"`
+	Source   string `json:"source"`
+	Version  int    `json:"version"`
+	SchemaID int    `json:"schema_id"`
+}
+
+// Proposal is a schema as a client sent it.
+type Proposal struct {
+	Text []byte
+	// References need no SchemaID.
+	References []Reference
+	// Normalize matches a version that differs only in how it is spelled,
+	// whatever the source's policy.
+	Normalize bool
+}
+
+// candidate is a parsed Proposal.
+type candidate struct {
+	*Schema
+	tree *schema.Type
+	// refusal is why only an import may store this schema.
+	refusal error
+}
+
+const (
+	// treeBytesPerTextByte estimates a parsed schema's memory.
+	treeBytesPerTextByte = 8
+	maxReferences        = 1000
+)
+
+// StoredLimits let every stored schema open, whatever limits it was accepted under.
+var StoredLimits = schema.Limits{MaxBytes: math.MaxInt32, MaxDepth: 10_000, MaxFields: math.MaxInt32}
+
+// Validate parses a schema under the registry's limits.
+func (r *Registry) Validate(text []byte) (*schema.Type, error) {
+	tree, _, err := schema.ParseWith(text, schema.Options{Limits: r.config.SchemaLimits})
+	return tree, err
+}
+
+// parse resolves a proposal's references and parses it.
+func (r *Registry) parse(ctx context.Context, p Proposal) (*candidate, error) {
+	references, err := r.resolve(ctx, p.References)
+	if err != nil {
+		return nil, err
+	}
+	options := schema.Options{Limits: r.config.SchemaLimits}
+	if options.References, err = r.referencedTrees(ctx, r.store, references); err != nil {
+		return nil, err
+	}
+	return parseCandidate(p.Text, references, options)
+}
+
+func parseCandidate(text []byte, references []Reference, options schema.Options) (*candidate, error) {
+	c := &candidate{Schema: &Schema{References: references}}
+	c.tree, _, c.refusal = schema.ParseWith(text, options)
+	if _, ok := errors.AsType[*schema.InvalidError](c.refusal); ok {
+		options.Lenient = true
+		c.tree, _, _ = schema.ParseWith(text, options)
+	}
+	if c.tree == nil {
+		return nil, c.refusal
+	}
+	var err error
+	if c.Text, err = schema.Compact(text); err != nil {
+		return nil, err
+	}
+	c.Fingerprint = c.tree.Fingerprint()
+	c.SHA256, err = identity(text, references)
+	return c, err
+}
+
+// identity is what makes two schemas the same. It is stored, so it must never change.
+func identity(text []byte, references []Reference) (string, error) {
+	sum, err := schema.Identity(text)
+	if err != nil {
+		return "", err
+	}
+	for _, ref := range references {
+		sum = sha256.Sum256(fmt.Appendf(sum[:], "%s\x00%s\x00%d\x00%d", ref.Name, ref.Source, ref.Version, ref.SchemaID))
+	}
+	return hex.EncodeToString(sum[:]), nil
+}
+
+// resolve fills in the id of the schema that each reference names.
+func (r *Registry) resolve(ctx context.Context, references []Reference) ([]Reference, error) {
+	if len(references) > maxReferences {
+		return nil, invalid("references", "a schema has at most %d", maxReferences)
+	}
+	resolved := slices.Clone(references)
+	for i := range resolved {
+		ref := &resolved[i]
+		v, err := r.Version(ctx, ref.Source, VersionRef(ref.Version), true)
+		if isNotFound(err) {
+			return nil, invalid("references", "%s: %v", ref.Name, err)
+		}
+		if err != nil {
+			return nil, err
+		}
+		ref.Version, ref.SchemaID = v.Number, v.SchemaID
+	}
+	return resolved, nil
+}
+
+func (r *Registry) referencedTrees(ctx context.Context, db Reader, references []Reference) (trees []*schema.Type, err error) {
+	for _, ref := range references {
+		tree, err := r.tree(ctx, db, ref.SchemaID)
+		if err != nil {
+			return nil, err
+		}
+		trees = append(trees, tree)
+	}
+	return trees, nil
+}
+
+// The cache holds schemas and trees for writes too: they never change, so they cannot be stale.
+
+func schemaKey(id int) cache.Key { return cache.Key{Scope: schemaScope, Kind: "schema", Number: id} }
+func treeKey(id int) cache.Key   { return cache.Key{Scope: schemaScope, Kind: "tree", Number: id} }
+
+func (r *Registry) keepSchema(s *Schema) { cache.Put(r.cache, schemaKey(s.ID), s, len(s.Text)) }
+
+func (r *Registry) keepTree(s *Schema, tree *schema.Type) {
+	cache.Put(r.cache, treeKey(s.ID), tree, treeBytesPerTextByte*len(s.Text))
+}
+
+// schemas returns the stored schemas with these ids, reading all that the cache lacks at once.
+func (r *Registry) schemas(ctx context.Context, db Reader, ids ...int) (map[int]*Schema, error) {
+	found := make(map[int]*Schema, len(ids))
+	var missing []int
+	for _, id := range ids {
+		if s, ok := cache.Get[*Schema](r.cache, schemaKey(id)); ok {
+			found[id] = s
+		} else {
+			missing = append(missing, id)
+		}
+	}
+	if len(missing) == 0 {
+		return found, nil
+	}
+	read, err := db.Schemas(ctx, missing)
+	if err != nil {
+		return nil, err
+	}
+	for _, s := range read {
+		found[s.ID] = s
+		r.keepSchema(s)
+	}
+	for _, id := range missing {
+		if found[id] == nil {
+			return nil, schemaNotFound(id)
+		}
+	}
+	return found, nil
+}
+
+func schemaNotFound(id int) error { return &NotFoundError{Kind: "schema", Name: strconv.Itoa(id)} }
+
+// tree returns a stored schema, parsed.
+func (r *Registry) tree(ctx context.Context, db Reader, id int) (*schema.Type, error) {
+	if tree, ok := cache.Get[*schema.Type](r.cache, treeKey(id)); ok {
+		return tree, nil
+	}
+	found, err := r.schemas(ctx, db, id)
+	if err != nil {
+		return nil, err
+	}
+	options := schema.Options{Limits: StoredLimits, Lenient: true}
+	if options.References, err = r.referencedTrees(ctx, db, found[id].References); err != nil {
+		return nil, err
+	}
+	tree, _, err := schema.ParseWith(found[id].Text, options)
+	if err != nil {
+		// Not wrapped: this is damage in the database, not a fault in the request.
+		return nil, fmt.Errorf("stored schema %d does not parse: %s", id, err.Error())
+	}
+	r.keepTree(found[id], tree)
+	return tree, nil
+}
+
+// Tree returns a version's schema, parsed. It must not be changed.
+func (r *Registry) Tree(ctx context.Context, v Version) (*schema.Type, error) {
+	return r.tree(ctx, r.store, v.SchemaID)
+}
+
+// SchemaByID returns a schema that some version has, deleted or not, in a
+// source that the caller sees.
+func (r *Registry) SchemaByID(ctx context.Context, id int) (*Schema, error) {
+	if id < 1 || id > math.MaxInt32 {
+		return nil, schemaNotFound(id)
+	}
+	prefix := CallerOf(ctx).Prefix
+	key := cache.Key{Scope: schemaScope, Kind: "used under " + prefix, Number: id}
+	_, err := cache.Load(r.cache, key, func() (struct{}, int, error) {
+		users, err := r.store.Versions(ctx, VersionQuery{SchemaID: id, Prefix: prefix, Deleted: true, Limit: 1})
+		if err == nil && len(users) == 0 {
+			err = schemaNotFound(id)
+		}
+		return struct{}{}, 0, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	found, err := r.schemas(ctx, r.store, id)
+	return found[id], err
+}
+
+// MaxSchemaID returns the highest id given so far.
+func (r *Registry) MaxSchemaID(ctx context.Context) (int, error) { return r.store.MaxSchemaID(ctx) }

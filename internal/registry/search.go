@@ -1,0 +1,89 @@
+package registry
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"schemaregistry/internal/infer"
+	"schemaregistry/internal/schema"
+	"schemaregistry/internal/suggest"
+)
+
+// SourceQuery selects sources. Zero fields select all that are live.
+type SourceQuery struct {
+	Name, Prefix string
+	// Search is found, in any case, in a name, owner, tag or field of any version.
+	Search string
+	// Absent keeps the sources that have an absent field.
+	Absent bool
+	// Deleted includes deleted sources.
+	Deleted bool
+	After   string
+	Limit   int
+}
+
+// Sources returns sources by name, with the policy and evolution in force for each.
+func (r *Registry) Sources(ctx context.Context, q SourceQuery) ([]Source, error) {
+	if err := cmp.Or(checkText("search", q.Search), checkText("after", q.After)); err != nil {
+		return nil, err
+	}
+	q.Prefix, q.Search = CallerOf(ctx).Prefix, strings.ToLower(strings.TrimSpace(q.Search))
+	sources, err := r.store.Sources(ctx, q)
+	if err != nil {
+		return nil, err
+	}
+	defaults, err := r.Defaults(ctx)
+	for i := range sources {
+		s := &sources[i]
+		s.Policy, s.Evolution = s.Over(defaults), cmp.Or(s.Evolution, infer.Evolve)
+	}
+	return sources, err
+}
+
+// sourceNotFound looks for a likely spelling among the sources that start alike.
+func (r *Registry) sourceNotFound(ctx context.Context, name string) error {
+	alike, err := r.store.Sources(ctx, SourceQuery{Prefix: CallerOf(ctx).Prefix, After: stem(name), Limit: hintCandidates})
+	if err != nil {
+		return err
+	}
+	names := make([]string, len(alike))
+	for i, s := range alike {
+		names[i] = s.Name
+	}
+	return &SourceNotFoundError{Source: name, Hint: suggest.Hint(name, names)}
+}
+
+// hintCandidates is how many names, from a stem on, a "did you mean" looks at.
+const hintCandidates = 50
+
+// stem is the start of a name, where a typing error is least likely.
+func stem(name string) string {
+	letters := []rune(name)
+	return string(letters[:len(letters)/3])
+}
+
+func (s *Source) setLabelTerms() {
+	s.LabelTerms = strings.ToLower(strings.Join(append([]string{s.Name, s.Owner}, s.Tags...), "\n"))
+}
+
+// addFieldTerms adds a new version's field paths and original headers to the search terms.
+func (s *Source) addFieldTerms(tree *schema.Type) {
+	known := map[string]bool{"": true}
+	for term := range strings.SplitSeq(s.FieldTerms, "\n") {
+		known[term] = true
+	}
+	var terms strings.Builder
+	terms.WriteString(s.FieldTerms)
+	for _, p := range tree.Paths() {
+		for _, term := range []string{p.Path, p.Field.SourceName} {
+			if term = strings.ToLower(oneLine.Replace(term)); !known[term] {
+				known[term] = true
+				terms.WriteString(term + "\n")
+			}
+		}
+	}
+	s.FieldTerms = terms.String()
+}
+
+var oneLine = strings.NewReplacer("\n", " ", "\x00", " ")

@@ -1,0 +1,180 @@
+package registry
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"time"
+
+	"schemaregistry/internal/compat"
+	"schemaregistry/internal/infer"
+	"schemaregistry/internal/sample"
+)
+
+const maxTags = 100
+
+// Source is a file feed, table or topic whose schema the registry keeps.
+type Source struct {
+	Name    string
+	Deleted bool
+	Settings
+	// LastVersion is the highest number ever given, deleted or not.
+	LastVersion int
+	// LabelTerms and FieldTerms are what a search looks through.
+	LabelTerms, FieldTerms string
+
+	CreatedAt, UpdatedAt time.Time
+	// LastSeenAt is when the last sample arrived.
+	LastSeenAt *time.Time
+
+	// Latest (0 if there is no live version) and Absent are derived, and not
+	// filled in a write's State.
+	Latest int
+	Absent []compat.Change
+}
+
+// Settings is the part of a source that its owner sets.
+type Settings struct {
+	Description, Owner string
+	Tags               []string
+	// Comments are by field path.
+	Comments map[string]string
+	Policy
+	Strict      bool
+	Evolution   infer.Evolution
+	ReadOptions sample.Options
+}
+
+// Patch changes the settings that are not nil.
+type Patch struct {
+	Description, Owner *string
+	Tags               *[]string
+	// Comments join those stored; an empty one removes the path's.
+	Comments map[string]string
+	// Level may be empty, to follow the registry's.
+	Level       *string
+	Strict      *bool
+	Evolution   *string
+	ReadOptions *sample.Options
+}
+
+// Source returns a source, with the policy and evolution that are in force for it.
+func (r *Registry) Source(ctx context.Context, name string) (Source, error) {
+	if err := admit(ctx, name); err != nil {
+		return Source{}, err
+	}
+	found, err := r.Sources(ctx, SourceQuery{Name: name})
+	if err != nil {
+		return Source{}, err
+	}
+	if len(found) == 0 {
+		return Source{}, r.sourceNotFound(ctx, name)
+	}
+	return found[0], nil
+}
+
+// PatchSource changes a source's settings, creating the source if need be.
+func (r *Registry) PatchSource(ctx context.Context, name string, patch Patch) (Source, error) {
+	if err := admit(ctx, name); err != nil {
+		return Source{}, err
+	}
+	if patch.Level != nil || patch.Strict != nil || patch.Evolution != nil {
+		if err := CallerOf(ctx).Need(RoleAdmin); err != nil {
+			return Source{}, err
+		}
+	}
+	_, err := r.write(ctx, Target{Source: name}, func(w *write) error {
+		if err := w.needWritable(); err != nil {
+			return err
+		}
+		before := w.Source.Settings
+		if err := patch.apply(&w.Source.Settings); err != nil {
+			return err
+		}
+		if err := w.checkCommentPaths(patch.Comments); err != nil {
+			return err
+		}
+		if !w.Source.Deleted && reflect.DeepEqual(before, w.Source.Settings) {
+			return nil
+		}
+		w.saveSource()
+		return w.log(SourceUpdated, Details{})
+	})
+	if err != nil {
+		return Source{}, err
+	}
+	return r.Source(ctx, name)
+}
+
+func (p Patch) apply(s *Settings) (err error) {
+	set(&s.Description, p.Description)
+	set(&s.Owner, p.Owner)
+	set(&s.Tags, p.Tags)
+	set(&s.Strict, p.Strict)
+	set(&s.ReadOptions, p.ReadOptions)
+	if p.Level != nil {
+		if s.Level = ""; *p.Level != "" {
+			if s.Level, err = compat.ParseLevel(*p.Level); err != nil {
+				return invalid("compatibility", "%v", err)
+			}
+		}
+	}
+	if p.Evolution != nil {
+		if s.Evolution, err = infer.ParseEvolution(*p.Evolution); err != nil {
+			return invalid("evolution", "%v", err)
+		}
+	}
+	if len(p.Comments) > 0 {
+		comments := map[string]string{}
+		maps.Copy(comments, s.Comments)
+		maps.Copy(comments, p.Comments)
+		maps.DeleteFunc(comments, func(_, text string) bool { return text == "" })
+		s.Comments = comments
+	}
+	return s.validate()
+}
+
+func set[T any](field, value *T) {
+	if value != nil {
+		*field = *value
+	}
+}
+
+func (s *Settings) validate() error {
+	if len(s.Tags) > maxTags {
+		return invalid("tags", "a source has at most %d tags", maxTags)
+	}
+	for i, tag := range s.Tags {
+		if err := CheckName(fmt.Sprintf("tags[%d]", i), tag); err != nil {
+			return err
+		}
+	}
+	for path, text := range s.Comments {
+		if err := checkText("comments."+path, text); err != nil {
+			return err
+		}
+	}
+	return cmp.Or(checkText("description", s.Description), checkLabel("owner", s.Owner), s.ReadOptions.Validate())
+}
+
+// checkCommentPaths refuses a comment that no plan would ever show. A source
+// without versions takes any, so that it can be described before its first file.
+func (w *write) checkCommentPaths(comments map[string]string) error {
+	var paths []string
+	for _, path := range slices.Sorted(maps.Keys(comments)) {
+		if comments[path] != "" {
+			paths = append(paths, path)
+		}
+	}
+	if len(paths) == 0 {
+		return nil
+	}
+	index, err := w.registry.indexFields(w.ctx, w.db, w.Source.Name)
+	if err != nil {
+		return err
+	}
+	return index.check("comments", paths)
+}

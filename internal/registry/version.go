@@ -1,0 +1,169 @@
+package registry
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"time"
+
+	"schemaregistry/internal/compat"
+)
+
+// Version is one numbered schema of a source. Only Deleted ever changes.
+type Version struct {
+	Source    string
+	Number    int
+	SchemaID  int
+	SHA256    string
+	Deleted   bool
+	CreatedAt time.Time
+	CreatedBy string
+	// Absences are the fields that were absent when the version was made.
+	Absences []compat.Change
+
+	// Schema and Standalone are filled by the methods that say so. Standalone
+	// is the schema's text with the types that it refers to written out.
+	Schema     *Schema
+	Standalone []byte
+}
+
+// Tag identifies the version to a conditional request.
+func (v Version) Tag() string { return fmt.Sprintf("%d-%d", v.Number, v.SchemaID) }
+
+// VersionRef is a version's number, or Latest.
+type VersionRef int
+
+// Latest is the newest version that is not deleted.
+const Latest VersionRef = -1
+
+// ParseVersionRef reads a positive number or "latest".
+func ParseVersionRef(text string) (VersionRef, error) {
+	if text == "latest" {
+		return Latest, nil
+	}
+	n, err := strconv.ParseInt(text, 10, 32)
+	if err != nil || n < 1 {
+		return 0, invalid("version", `%q is neither "latest" nor a number from 1 to %d`, text, math.MaxInt32)
+	}
+	return VersionRef(n), nil
+}
+
+func (ref VersionRef) String() string {
+	if ref == Latest {
+		return "latest"
+	}
+	return strconv.Itoa(int(ref))
+}
+
+// VersionQuery selects versions. Zero fields select all that are live.
+type VersionQuery struct {
+	Source, Prefix string
+	SchemaID       int
+	// ReferringTo keeps the versions whose schema refers to this source, and to
+	// this version of it unless that is 0.
+	ReferringTo Reference
+	// Deleted includes deleted versions.
+	Deleted bool
+	// Newest keeps, of each source, the highest live version, or else the highest deleted one.
+	Newest bool
+	Limit  int
+}
+
+// Version returns a version with its schema. A deleted one is found only if deleted is set.
+func (r *Registry) Version(ctx context.Context, source string, ref VersionRef, deleted bool) (Version, error) {
+	v, err := inHistory(ctx, r, source, func(h *history) (Version, error) { return h.find(ref, deleted) })
+	if err != nil {
+		return Version{}, err
+	}
+	filled, err := r.WithSchemas(ctx, []Version{v})
+	if err != nil {
+		return Version{}, err
+	}
+	return filled[0], nil
+}
+
+// Versions returns a source's versions, oldest first and without their schemas.
+func (r *Registry) Versions(ctx context.Context, source string, deleted bool) ([]Version, error) {
+	return inHistory(ctx, r, source, func(h *history) ([]Version, error) {
+		if deleted && len(h.versions) > 0 {
+			return slices.Clone(h.versions), nil
+		}
+		return h.live(), h.needSource()
+	})
+}
+
+// FindVersions returns versions across the sources that the caller sees, without their schemas.
+func (r *Registry) FindVersions(ctx context.Context, q VersionQuery) ([]Version, error) {
+	if err := checkText("prefix", q.Prefix); err != nil {
+		return nil, err
+	}
+	var overlap bool
+	if q.Prefix, overlap = CallerOf(ctx).narrow(q.Prefix); !overlap {
+		return nil, nil
+	}
+	return r.store.Versions(ctx, q)
+}
+
+// WithSchemas returns the versions with their Schema and Standalone filled.
+func (r *Registry) WithSchemas(ctx context.Context, versions []Version) ([]Version, error) {
+	return r.withSchemas(ctx, r.store, versions)
+}
+
+func (r *Registry) withSchemas(ctx context.Context, db Reader, versions []Version) ([]Version, error) {
+	ids := make([]int, len(versions))
+	for i, v := range versions {
+		ids[i] = v.SchemaID
+	}
+	schemas, err := r.schemas(ctx, db, ids...)
+	if err != nil {
+		return nil, err
+	}
+	filled := slices.Clone(versions)
+	for i := range filled {
+		v := &filled[i]
+		v.Schema = schemas[v.SchemaID]
+		if v.Standalone = v.Schema.Text; len(v.Schema.References) > 0 {
+			tree, err := r.tree(ctx, db, v.SchemaID)
+			if err != nil {
+				return nil, err
+			}
+			v.Standalone = tree.JSON()
+		}
+	}
+	return filled, nil
+}
+
+// VersionPage returns up to limit versions numbered past after, with their
+// schemas, and whether more follow. Large schemas make the page shorter.
+func (r *Registry) VersionPage(ctx context.Context, source string, deleted bool, after, limit int) (page []Version, more bool, err error) {
+	const pageBytes, readAtOnce = 32 << 20, 32
+	rest, err := r.Versions(ctx, source, deleted)
+	if err != nil {
+		return nil, false, err
+	}
+	rest = slices.DeleteFunc(rest, func(v Version) bool { return v.Number <= after })
+	size := 0
+	for chunk := range slices.Chunk(rest[:min(limit, len(rest))], readAtOnce) {
+		if chunk, err = r.WithSchemas(ctx, chunk); err != nil {
+			return nil, false, err
+		}
+		page = append(page, chunk...)
+		for _, v := range chunk {
+			size += len(v.Standalone)
+		}
+		if size > pageBytes {
+			break
+		}
+	}
+	return page, len(page) < len(rest), nil
+}
+
+func isNotFound(err error) bool {
+	_, source := errors.AsType[*SourceNotFoundError](err)
+	_, version := errors.AsType[*VersionNotFoundError](err)
+	_, other := errors.AsType[*NotFoundError](err)
+	return source || version || other
+}

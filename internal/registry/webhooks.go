@@ -1,0 +1,148 @@
+package registry
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/base64"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"schemaregistry/internal/impact"
+)
+
+// WebhookFormat is the shape of a delivery's body.
+type WebhookFormat string
+
+// The formats.
+const (
+	CloudEventFormat WebhookFormat = "cloudevent"
+	SlackFormat      WebhookFormat = "slack"
+)
+
+const maxWebhooks = 1000
+
+// Webhook is a URL that is sent the changes made since it was created.
+type Webhook struct {
+	ID, URL string
+	// Secret signs the deliveries: "whsec_" and a key in base64.
+	Secret string
+	Format WebhookFormat
+	// Sources, Owner and MinSeverity filter the changes, where they are set.
+	Sources     []string
+	Owner       string
+	MinSeverity impact.Severity
+	CreatedAt   time.Time
+	CreatedBy   string
+	Delivery
+}
+
+// Delivery is how far a webhook has come.
+type Delivery struct {
+	// LastChange is the cursor: all up to it was delivered or filtered out.
+	LastChange int64
+	// Failures counts the attempts since the last success.
+	Failures                 int
+	LastError                string
+	AttemptedAt, DeliveredAt *time.Time
+}
+
+// CreateWebhook stores a hook, giving it an ID and a Secret.
+func (r *Registry) CreateWebhook(ctx context.Context, hook Webhook) (Webhook, error) {
+	existing, err := r.Webhooks(ctx)
+	if err != nil {
+		return Webhook{}, err
+	}
+	if len(existing) >= maxWebhooks {
+		return Webhook{}, &ConflictError{fmt.Sprintf("a registry has at most %d webhooks", maxWebhooks)}
+	}
+	hook.Format = cmp.Or(hook.Format, CloudEventFormat)
+	if err := hook.validate(); err != nil {
+		return Webhook{}, err
+	}
+	key := make([]byte, 32)
+	rand.Read(key)
+	hook.ID, hook.Secret = "wh_"+strings.ToLower(rand.Text()), "whsec_"+base64.StdEncoding.EncodeToString(key)
+	hook.CreatedAt, hook.CreatedBy = now(), CallerOf(ctx).Name
+	if hook.LastChange, err = r.feed.start(ctx, Now, true); err != nil {
+		return Webhook{}, err
+	}
+	return hook, r.store.AddWebhook(ctx, hook)
+}
+
+func (h Webhook) validate() error {
+	// The URL stays out of the message: its path is often a secret.
+	if u, err := url.Parse(h.URL); err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" {
+		return invalid("url", "it must be an http:// or https:// URL with a host")
+	}
+	if h.Format != CloudEventFormat && h.Format != SlackFormat {
+		return invalid("format", "%q is neither cloudevent nor slack", h.Format)
+	}
+	if h.MinSeverity != "" {
+		if _, err := impact.ParseSeverity(string(h.MinSeverity)); err != nil {
+			return invalid("min_severity", "%v", err)
+		}
+	}
+	if len(h.Sources) > maxSourceFilters {
+		return invalid("sources", "at most %d sources can be named", maxSourceFilters)
+	}
+	for i, source := range h.Sources {
+		if err := CheckName(fmt.Sprintf("sources[%d]", i), source); err != nil {
+			return err
+		}
+	}
+	return cmp.Or(checkText("url", h.URL), checkLabel("owner", h.Owner))
+}
+
+// Webhooks returns every hook, by ID.
+func (r *Registry) Webhooks(ctx context.Context) ([]Webhook, error) {
+	if err := CallerOf(ctx).needWholeRegistry(); err != nil {
+		return nil, err
+	}
+	return r.store.Webhooks(ctx)
+}
+
+// Webhook returns one hook.
+func (r *Registry) Webhook(ctx context.Context, id string) (Webhook, error) {
+	hooks, err := r.Webhooks(ctx)
+	if err != nil {
+		return Webhook{}, err
+	}
+	i := slices.IndexFunc(hooks, func(h Webhook) bool { return h.ID == id })
+	if i < 0 {
+		return Webhook{}, &NotFoundError{Kind: "webhook", Name: id}
+	}
+	return hooks[i], nil
+}
+
+// DeleteWebhook stops a hook's deliveries and forgets it.
+func (r *Registry) DeleteWebhook(ctx context.Context, id string) error {
+	if _, err := r.Webhook(ctx, id); err != nil {
+		return err
+	}
+	return r.store.DeleteWebhook(ctx, id)
+}
+
+// LeaseWebhooks takes or renews, for holder, every hook that no other server
+// holds, and returns them. The term runs on the database's clock; a term of 0
+// gives the hooks up.
+func (r *Registry) LeaseWebhooks(ctx context.Context, holder string, term time.Duration) ([]Webhook, error) {
+	held, err := r.store.LeaseWebhooks(ctx, holder, term)
+	var failing int64
+	for _, hook := range held {
+		if hook.Failures > 0 {
+			failing++
+		}
+	}
+	r.failingWebhooks.Store(failing)
+	return held, err
+}
+
+// SaveDelivery records a hook's progress. It returns false if the hook was
+// deleted, or its lease has passed to another holder.
+func (r *Registry) SaveDelivery(ctx context.Context, id, holder string, d Delivery) (bool, error) {
+	return r.store.SaveDelivery(ctx, id, holder, d)
+}
