@@ -1,0 +1,45 @@
+package store
+
+import (
+	"context"
+	"strings"
+
+	"schemaregistry/internal/registry"
+)
+
+// Log reads the head first: all entries up to it are then committed, and in the second statement's view.
+func (r reader) Log(ctx context.Context, q registry.LogQuery) (entries []registry.LogEntry, head int64, err error) {
+	statements := []statement{sqlOf(`SELECT last_change FROM registry`).into(&head)}
+	if q.Limit > 0 {
+		statements = append(statements, collect(selectEntries(q), &entries, func(e *registry.LogEntry) []any {
+			return []any{&e.Sequence, (*string)(&e.Type), &e.Source, &e.SchemaID, &e.Details, utc(&e.At), &e.By}
+		}))
+	}
+	if err := r.db.run(ctx, statements...); err != nil {
+		return nil, 0, err
+	}
+	if len(entries) > 0 {
+		head = max(head, entries[len(entries)-1].Sequence)
+	}
+	return entries, head, nil
+}
+
+func selectEntries(q registry.LogQuery) statement {
+	var f filter
+	f.when(true, "sequence > ?", q.After)
+	f.prefix("source", q.Prefix)
+	names := make([]string, len(q.Sources))
+	for i, source := range q.Sources {
+		names[i] = f.arg(source)
+	}
+	f.when(len(names) > 0, "source IN ("+strings.Join(names, ", ")+")")
+	return f.query(`SELECT sequence, type, source, schema_id, details, made_at, made_by FROM changes`, "sequence", q.Limit)
+}
+
+// insertEntry takes the counter's value, and the id of the version created, if that is not 0.
+func insertEntry(e *registry.LogEntry, created int) statement {
+	return sqlOf(`INSERT INTO changes (sequence, type, source, details, made_at, made_by, schema_id)
+		VALUES ((SELECT last_change FROM registry), $1, $2, $3, $4, $5,
+			coalesce((SELECT schema_id FROM versions WHERE source = $2 AND number = $6), 0))`,
+		string(e.Type), e.Source, string(e.Details), e.At, e.By, created)
+}

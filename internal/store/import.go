@@ -1,0 +1,161 @@
+package store
+
+import (
+	"bufio"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"hash"
+	"io"
+	"slices"
+	"strings"
+
+	"schemaregistry/internal/registry"
+)
+
+const (
+	maxBackupLine = 256 << 20
+	// importBatchBytes is how much of a backup goes to the database in one round trip.
+	importBatchBytes = 1 << 20
+)
+
+// Import implements registry.Store. Tokens do not count against emptiness,
+// since importing may take one; where a name is in both, the registry's stays.
+func (s *Store) Import(ctx context.Context, backup io.Reader) error {
+	tx, err := s.db.session(ctx, true)
+	if err != nil {
+		return err
+	}
+	defer tx.release()
+	var used bool
+	err = tx.run(ctx, append(s.db.begin(registry.Target{Exclusive: true}), sqlOf(`SELECT last_change > 0
+		OR EXISTS (SELECT 1 FROM consumers) OR EXISTS (SELECT 1 FROM webhooks) FROM registry`).into(&used))...)
+	if err != nil {
+		return err
+	}
+	if used {
+		return &registry.ConflictError{Reason: "a backup is restored only into an empty registry, and this one is in use"}
+	}
+	in := &backupReader{lines: bufio.NewScanner(backup), sum: sha256.New()}
+	in.lines.Buffer(nil, maxBackupLine)
+	if err := in.readHeader(); err != nil {
+		return err
+	}
+	batch := []statement{sqlOf(`DELETE FROM registry`)}
+	for !in.ended {
+		if batch, err = in.readBatch(batch); err != nil {
+			return err
+		}
+		if err := tx.run(ctx, batch...); err != nil {
+			return in.refused(err)
+		}
+		batch = batch[:0]
+	}
+	return tx.run(ctx, sqlOf("COMMIT"))
+}
+
+type backupReader struct {
+	lines  *bufio.Scanner
+	sum    hash.Hash
+	number int
+	ended  bool
+}
+
+func (b *backupReader) damaged(format string, args ...any) error {
+	return &registry.InvalidError{Field: fmt.Sprintf("backup, line %d", b.number), Reason: fmt.Sprintf(format, args...) + "; nothing was restored"}
+}
+
+// refused blames the backup for a row that the database will not take.
+func (b *backupReader) refused(err error) error {
+	if _, away := errors.AsType[*registry.UnavailableError](err); away || errors.Is(err, context.Canceled) {
+		return err
+	}
+	return b.damaged("a row up to here does not fit: %v", err)
+}
+
+func (b *backupReader) next() (line backupLine, err error) {
+	b.number++
+	if !b.lines.Scan() {
+		if err := b.lines.Err(); err != nil {
+			return line, b.damaged("it cannot be read: %v", err)
+		}
+		return line, b.damaged("it ends before its last line, so it was cut short")
+	}
+	if err := json.Unmarshal(b.lines.Bytes(), &line); err != nil {
+		return line, b.damaged("the line is cut short or is no part of a backup: %v", err)
+	}
+	if line.SHA256 == "" {
+		b.sum.Write(b.lines.Bytes())
+		b.sum.Write([]byte{'\n'})
+	}
+	return line, nil
+}
+
+func (b *backupReader) readHeader() error {
+	header, err := b.next()
+	switch {
+	case err != nil:
+		return err
+	case header.Format == 0:
+		return b.damaged("this is not what registry export writes")
+	case header.Format > backupFormat:
+		return b.damaged("%v", &NewerFormatError{Found: header.Format, Known: backupFormat})
+	}
+	return nil
+}
+
+func (b *backupReader) readBatch(batch []statement) ([]statement, error) {
+	for size := 0; size < importBatchBytes; size += len(b.lines.Bytes()) {
+		line, err := b.next()
+		if err != nil {
+			return nil, err
+		}
+		if line.SHA256 != "" {
+			return batch, b.end(line.SHA256)
+		}
+		insert, err := insertRow(line)
+		if err != nil {
+			return nil, b.damaged("%v", err)
+		}
+		batch = append(batch, insert)
+	}
+	return batch, nil
+}
+
+func (b *backupReader) end(sum string) error {
+	b.ended = true
+	if sum != hex.EncodeToString(b.sum.Sum(nil)) {
+		return b.damaged("the checksum is not that of the lines before it")
+	}
+	for b.lines.Scan() {
+		if b.number++; len(b.lines.Bytes()) > 0 {
+			return b.damaged("there is more after the backup's last line")
+		}
+	}
+	return nil
+}
+
+// insertRow takes names from our own list, never from the backup.
+func insertRow(line backupLine) (statement, error) {
+	i := slices.IndexFunc(tables, func(t table) bool { return t.name == line.Table })
+	if i < 0 {
+		return statement{}, fmt.Errorf("there is no table %q", line.Table)
+	}
+	t := tables[i]
+	var f filter
+	marks := make([]string, len(t.columns))
+	for i, value := range t.values() {
+		if err := json.Unmarshal(line.Row[t.columns[i].name], value); err != nil {
+			return statement{}, fmt.Errorf("%s.%s: %w", t.name, t.columns[i].name, err)
+		}
+		marks[i] = f.arg(value)
+	}
+	sql := "INSERT INTO " + t.name + " (" + strings.Join(t.names(), ", ") + ") VALUES (" + strings.Join(marks, ", ") + ")"
+	if t.name == "tokens" {
+		sql += " ON CONFLICT DO NOTHING"
+	}
+	return sqlOf(sql, f.args...), nil
+}

@@ -1,0 +1,92 @@
+// Package store keeps a registry's rows in Postgres or SQLite. The two share
+// their SQL; a database supplies only its connections, its locks and the few
+// expressions that differ.
+package store
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"schemaregistry/internal/registry"
+)
+
+// timeout bounds one exchange with the database, so that a silent one is an error.
+const timeout = 30 * time.Second
+
+// Store implements registry.Store.
+type Store struct {
+	reader
+	db database
+}
+
+var _ registry.Store = (*Store)(nil)
+
+// Open connects to a postgres:// URL, or opens a SQLite file, and brings its
+// tables up to date. It returns a *registry.UnavailableError if Postgres is
+// away, and leaves alone a database that a newer release wrote.
+func Open(ctx context.Context, location string) (*Store, error) {
+	open := openSQLite
+	if IsPostgres(location) {
+		open = openPostgres
+	} else if scheme, _, ok := strings.Cut(location, "://"); ok {
+		return nil, fmt.Errorf("a database is a postgres:// URL or the path of a SQLite file, not %s://", scheme)
+	}
+	db, err := open(ctx, location)
+	if err != nil {
+		return nil, err
+	}
+	return &Store{reader: reader{db, db}, db: db}, nil
+}
+
+// IsPostgres reports whether a location is a Postgres URL.
+func IsPostgres(location string) bool {
+	return strings.HasPrefix(location, "postgres://") || strings.HasPrefix(location, "postgresql://")
+}
+
+// Close releases the connections.
+func (s *Store) Close() { s.db.close() }
+
+// Notify implements registry.Store.
+func (s *Store) Notify(ctx context.Context) error { return s.db.notify(ctx) }
+
+// Listen implements registry.Store.
+func (s *Store) Listen(ctx context.Context, wake func()) error { return s.db.listen(ctx, wake) }
+
+// database is what differs between Postgres and SQLite.
+type database interface {
+	runner
+	dialect
+	// session reserves a connection for a transaction.
+	session(ctx context.Context, writes bool) (session, error)
+	notify(ctx context.Context) error
+	listen(ctx context.Context, wake func()) error
+	close()
+}
+
+type dialect interface {
+	// begin starts a write. Once it has run, no other write holds the target.
+	begin(target registry.Target) []statement
+	// lockSource is the clause that makes a SELECT wait for other writers of its row.
+	lockSource() string
+	// beginSnapshot starts a transaction that sees one moment.
+	beginSnapshot() statement
+	// contains tests text for a part of it.
+	contains(text, part string) string
+	// among tests a column for the integers of a JSON array.
+	among(column, array string) string
+	// nowMillis is the database's clock, in Unix milliseconds.
+	nowMillis() string
+}
+
+// runner runs statements in order, in one round trip where the database allows it.
+type runner interface {
+	run(ctx context.Context, statements ...statement) error
+}
+
+type session interface {
+	runner
+	// release rolls back whatever is not committed.
+	release()
+}

@@ -1,0 +1,90 @@
+package store
+
+import (
+	"context"
+
+	"schemaregistry/internal/registry"
+)
+
+const selectVersions = `SELECT v.source, v.number, v.schema_id, s.sha256, v.deleted, v.created_at, v.created_by, v.absences
+	FROM versions v JOIN schemas s ON s.id = v.schema_id`
+
+func versionFields(v *registry.Version) []any {
+	return []any{&v.Source, &v.Number, &v.SchemaID, &v.SHA256, &v.Deleted, utc(&v.CreatedAt), &v.CreatedBy, asJSON(&v.Absences)}
+}
+
+// selectVersion finds the newest live version that meets a condition, if any.
+func selectVersion(found **registry.Version, condition string, args ...any) statement {
+	s := sqlOf(selectVersions+` WHERE NOT v.deleted AND `+condition+` ORDER BY v.number DESC LIMIT 1`, args...)
+	s.each = func(r row) error {
+		*found = &registry.Version{}
+		return r.Scan(versionFields(*found)...)
+	}
+	return s
+}
+
+func (r reader) Versions(ctx context.Context, q registry.VersionQuery) ([]registry.Version, error) {
+	var f filter
+	f.when(!q.Deleted, "NOT v.deleted")
+	f.when(q.Source != "", "v.source = ?", q.Source)
+	f.prefix("v.source", q.Prefix)
+	f.when(q.SchemaID != 0, "v.schema_id = ?", q.SchemaID)
+	f.when(q.Newest, "v.number = (SELECT number FROM versions n WHERE n.source = v.source ORDER BY n.deleted, n.number DESC LIMIT 1)")
+	if to := q.ReferringTo; to.Source != "" {
+		referring := "SELECT schema_id FROM schema_references WHERE source = " + f.arg(to.Source)
+		if to.Version != 0 {
+			referring += " AND version = " + f.arg(to.Version)
+		}
+		f.when(true, "v.schema_id IN ("+referring+")")
+	}
+	return selectAll(ctx, r.db, f.query(selectVersions, "v.source, v.number", q.Limit), versionFields)
+}
+
+func (r reader) Schemas(ctx context.Context, ids []int) ([]*registry.Schema, error) {
+	query := sqlOf(`SELECT id, sha256, fingerprint, text, refers_to FROM schemas WHERE `+r.dialect.among("id", "$1"), asJSON(&ids))
+	return selectAll(ctx, r.db, query, func(found **registry.Schema) []any {
+		s := &registry.Schema{}
+		*found = s
+		return []any{&s.ID, &s.SHA256, &s.Fingerprint, &s.Text, asJSON(&s.References)}
+	})
+}
+
+func (r reader) MaxSchemaID(ctx context.Context) (id int, err error) {
+	err = r.db.run(ctx, sqlOf(`SELECT coalesce(max(id), 0) FROM schemas`).into(&id))
+	return id, err
+}
+
+// insertVersion must run under the counter's lock, which keeps max(id) still.
+func insertVersion(v *registry.Version, schemaID *int) []statement {
+	s := v.Schema
+	const insertSchema = `INSERT INTO schemas (sha256, fingerprint, text, refers_to, id, duplicate) `
+	insert := sqlOf(insertSchema+`VALUES ($1, $2, $3, $4, (SELECT coalesce(max(id), 0) + 1 FROM schemas), false) ON CONFLICT DO NOTHING`,
+		s.SHA256, s.Fingerprint, string(s.Text), asJSON(&s.References))
+	if s.ID != 0 {
+		insert = sqlOf(insertSchema+`VALUES ($1, $2, $3, $4, $5, EXISTS (SELECT 1 FROM schemas WHERE sha256 = $1)) ON CONFLICT DO NOTHING`,
+			append(insert.args, s.ID)...)
+	}
+	statements := []statement{
+		insert,
+		sqlOf(`INSERT INTO versions (source, number, created_at, created_by, absences, schema_id)
+			VALUES ($1, $2, $3, $4, $5, coalesce(nullif($6, 0), (SELECT id FROM schemas WHERE sha256 = $7 AND NOT duplicate)))
+			RETURNING schema_id`,
+			v.Source, v.Number, v.CreatedAt, v.CreatedBy, asJSON(&v.Absences), s.ID, s.SHA256).into(schemaID),
+	}
+	for _, ref := range s.References {
+		statements = append(statements, sqlOf(`INSERT INTO schema_references (source, version, schema_id)
+			VALUES ($1, $2, (SELECT schema_id FROM versions WHERE source = $3 AND number = $4)) ON CONFLICT DO NOTHING`,
+			ref.Source, ref.Version, v.Source, v.Number))
+	}
+	return statements
+}
+
+func deleteVersions(source string, deleted, purged []int) (statements []statement) {
+	for _, number := range deleted {
+		statements = append(statements, sqlOf(`UPDATE versions SET deleted = true WHERE source = $1 AND number = $2`, source, number))
+	}
+	for _, number := range purged {
+		statements = append(statements, sqlOf(`DELETE FROM versions WHERE source = $1 AND number = $2`, source, number))
+	}
+	return statements
+}
