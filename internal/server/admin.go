@@ -1,0 +1,57 @@
+package server
+
+import (
+	"cmp"
+	"net/http"
+
+	"schemaregistry/api"
+	"schemaregistry/internal/registry"
+	"schemaregistry/internal/server/route"
+	"schemaregistry/internal/wire"
+)
+
+func (s *Server) createToken(w http.ResponseWriter, r *http.Request) error {
+	var asked api.NewToken
+	if err := cmp.Or(noQuery(r), readJSON(r, &asked)); err != nil {
+		return err
+	}
+	lifetime, err := parseDuration(cmp.Or(asked.ExpiresIn, "0"))
+	if err != nil || lifetime == 0 && asked.ExpiresIn != "" {
+		return invalid("expires_in", "%q is not a time such as 90d or 12h", asked.ExpiresIn)
+	}
+	holder := registry.Caller{Name: asked.Name, Role: registry.Role(asked.Role), Prefix: asked.Prefix}
+	token, secret, err := s.registry.CreateToken(r.Context(), holder, lifetime)
+	if err != nil {
+		return err
+	}
+	reply := wire.Token(token)
+	reply.Token = secret
+	return writeJSON(w, http.StatusCreated, reply)
+}
+
+func (s *Server) listTokens(w http.ResponseWriter, r *http.Request) error {
+	tokens, err := s.registry.Tokens(r.Context())
+	if err != nil {
+		return err
+	}
+	return writeJSON(w, http.StatusOK, api.TokenList{Tokens: wire.Each(tokens, wire.Token)})
+}
+
+func (s *Server) revokeToken(w http.ResponseWriter, r *http.Request) error {
+	if err := noQuery(r); err != nil {
+		return err
+	}
+	return writeNothing(w, s.registry.RevokeToken(r.Context(), route.Param(r, "name")))
+}
+
+func (s *Server) exportBackup(w http.ResponseWriter, r *http.Request) error {
+	w.Header().Set("Content-Type", "application/x-ndjson")
+	return s.registry.Export(r.Context(), w)
+}
+
+func (s *Server) importBackup(w http.ResponseWriter, r *http.Request) error {
+	if err := noQuery(r); err != nil {
+		return err
+	}
+	return writeNothing(w, s.registry.Import(r.Context(), r.Body))
+}

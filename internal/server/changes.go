@@ -1,0 +1,128 @@
+package server
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"schemaregistry/api"
+	"schemaregistry/internal/registry"
+	"schemaregistry/internal/server/route"
+	"schemaregistry/internal/wire"
+)
+
+const (
+	maxWait = 5 * time.Minute
+	// heartbeat keeps proxies from closing a quiet stream.
+	heartbeat = 15 * time.Second
+)
+
+func (s *Server) listChanges(w http.ResponseWriter, r *http.Request) error {
+	q := parseQuery(r)
+	find := registry.ChangeQuery{After: q.cursor(r.Header.Get("Last-Event-ID")), Wait: q.wait(), Limit: q.limit(maxPage)}
+	for _, source := range q.list("source") {
+		if source != "" {
+			find.Sources = append(find.Sources, source)
+		}
+	}
+	if err := q.done(); err != nil {
+		return err
+	}
+	if strings.Contains(r.Header.Get("Accept"), "text/event-stream") && r.Method == http.MethodGet {
+		return s.streamChanges(w, r, find)
+	}
+	events, next, err := s.awaitChanges(r, find)
+	if err != nil {
+		return err
+	}
+	return writeJSON(w, http.StatusOK, api.EventList{Changes: wire.Each(events, wire.Event), Next: strconv.FormatInt(next, 10)})
+}
+
+// awaitChanges checks the token again after the wait, in which it may have been revoked.
+func (s *Server) awaitChanges(r *http.Request, find registry.ChangeQuery) ([]registry.Event, int64, error) {
+	events, next, err := s.registry.Changes(r.Context(), find)
+	if err == nil {
+		_, err = s.registry.Authenticate(r.Context(), route.Authorization(r))
+	}
+	return events, next, err
+}
+
+func (s *Server) streamChanges(w http.ResponseWriter, r *http.Request, find registry.ChangeQuery) error {
+	// The first read does not wait, so that the headers, or a refusal, come at once.
+	find.Wait = time.Nanosecond
+	events, next, err := s.awaitChanges(r, find)
+	if err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "text/event-stream")
+	w.Header().Set("Cache-Control", "no-cache")
+	w.Header().Set("X-Accel-Buffering", "no")
+	// A stream that ends is resumed by its client, so no error is left to report.
+	for ; err == nil && sendEvents(w, events, next) == nil; events, next, err = s.awaitChanges(r, find) {
+		select {
+		case <-s.registry.Stopped():
+			return nil
+		default:
+			find.After, find.Wait = next, heartbeat
+		}
+	}
+	return nil
+}
+
+func sendEvents(w http.ResponseWriter, events []registry.Event, next int64) error {
+	var text []byte
+	if len(events) == 0 {
+		text = fmt.Appendf(text, ": at %d\n\n", next)
+	}
+	for _, e := range events {
+		line, err := wire.JSON(wire.Event(e))
+		if err != nil {
+			return err
+		}
+		text = fmt.Appendf(text, "id: %d\ndata: %s\n", e.Sequence, line)
+	}
+	if _, err := w.Write(text); err != nil {
+		return err
+	}
+	return http.NewResponseController(w).Flush()
+}
+
+// cursor prefers where a reconnecting stream has come to, since its URL is the old one.
+func (q *query) cursor(lastEventID string) int64 {
+	text := cmp.Or(lastEventID, q.text("after"), "0")
+	if text == "now" {
+		return registry.Now
+	}
+	after, err := strconv.ParseInt(text, 10, 64)
+	if err != nil || after < 0 {
+		q.fail("after", `%q is neither "now" nor the next of an earlier reply`, text)
+	}
+	return after
+}
+
+func (q *query) wait() time.Duration {
+	text := cmp.Or(q.text("wait"), "0")
+	wait, err := parseDuration(text)
+	if err != nil {
+		q.fail("wait", "%q is not a time such as 30s", text)
+	}
+	return min(wait, maxWait)
+}
+
+// parseDuration adds days, and bare seconds, to Go's units, and refuses a negative time.
+func parseDuration(text string) (time.Duration, error) {
+	unit := time.Duration(1)
+	if days, ok := strings.CutSuffix(text, "d"); ok && len(days) <= 5 {
+		text, unit = days+"h", 24
+	} else if _, err := strconv.Atoi(text); err == nil {
+		text += "s"
+	}
+	d, err := time.ParseDuration(text)
+	if err == nil && d < 0 {
+		err = strconv.ErrRange
+	}
+	return d * unit, err
+}

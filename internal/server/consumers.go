@@ -1,0 +1,88 @@
+package server
+
+import (
+	"cmp"
+	"net/http"
+
+	"schemaregistry/api"
+	"schemaregistry/internal/lineage"
+	"schemaregistry/internal/registry"
+	"schemaregistry/internal/server/route"
+	"schemaregistry/internal/wire"
+)
+
+func (s *Server) listConsumers(w http.ResponseWriter, r *http.Request) error {
+	q := parseQuery(r)
+	limit := q.limit(maxPage)
+	find := registry.ConsumerQuery{Source: q.text("source"), Field: q.text("field"), After: q.text("after"), Limit: limit + 1}
+	if err := q.done(); err != nil {
+		return err
+	}
+	consumers, err := s.registry.Consumers(r.Context(), find)
+	if err != nil {
+		return err
+	}
+	consumers, next := cut(consumers, limit, func(c registry.Consumer) string { return c.Name })
+	return writeJSON(w, http.StatusOK, api.ConsumerList{Consumers: wire.Each(consumers, wire.Consumer), Next: next})
+}
+
+func (s *Server) getConsumer(w http.ResponseWriter, r *http.Request) error {
+	consumer, err := s.registry.Consumer(r.Context(), route.Param(r, "name"))
+	if err != nil {
+		return err
+	}
+	return writeJSON(w, http.StatusOK, wire.Consumer(consumer))
+}
+
+func (s *Server) putConsumer(w http.ResponseWriter, r *http.Request) error {
+	name := route.Param(r, "name")
+	declared := api.Consumer{Name: name}
+	if err := cmp.Or(noQuery(r), readJSON(r, &declared)); err != nil {
+		return err
+	}
+	if declared.Name != name {
+		return invalid("name", "the body says %q, and the path %q", declared.Name, name)
+	}
+	consumer, created, err := s.registry.PutConsumer(r.Context(), wire.FromConsumer(declared))
+	if err != nil {
+		return err
+	}
+	if created {
+		return writeJSON(w, http.StatusCreated, wire.Consumer(consumer))
+	}
+	return writeJSON(w, http.StatusOK, wire.Consumer(consumer))
+}
+
+func (s *Server) deleteConsumer(w http.ResponseWriter, r *http.Request) error {
+	if err := noQuery(r); err != nil {
+		return err
+	}
+	return writeNothing(w, s.registry.DeleteConsumer(r.Context(), route.Param(r, "name")))
+}
+
+func (s *Server) syncConsumers(w http.ResponseWriter, r *http.Request) error {
+	q := parseQuery(r)
+	dryRun := q.flag("dry_run")
+	var set api.ConsumerSet
+	if err := cmp.Or(q.done(), readJSON(r, &set)); err != nil {
+		return err
+	}
+	if set.Consumers == nil {
+		return invalid("consumers", "it is missing; to delete the whole set, send []")
+	}
+	done, err := s.registry.SyncConsumers(r.Context(), set.Set, wire.Each(set.Consumers, wire.FromConsumer), dryRun)
+	if err != nil {
+		return err
+	}
+	return writeJSON(w, http.StatusOK, api.ConsumerSync{
+		Created: wire.List(done.Created), Updated: wire.List(done.Updated), Unchanged: wire.List(done.Unchanged), Deleted: wire.List(done.Deleted),
+	})
+}
+
+func (s *Server) postLineage(_ http.ResponseWriter, r *http.Request) error {
+	event, err := route.ReadBody(r, lineage.MaxEventBytes)
+	if err = cmp.Or(err, noQuery(r)); err != nil {
+		return err
+	}
+	return s.registry.RecordLineage(r.Context(), event)
+}

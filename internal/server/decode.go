@@ -1,0 +1,91 @@
+package server
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"reflect"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"schemaregistry/internal/server/route"
+	"schemaregistry/internal/suggest"
+)
+
+// maxSettingsBytes bounds a JSON body that holds no schema.
+const maxSettingsBytes = 8 << 20
+
+func readJSON(r *http.Request, into any) error {
+	body, err := route.ReadBody(r, maxSettingsBytes)
+	if err != nil {
+		return err
+	}
+	return decodeJSON(body, into)
+}
+
+// decodeJSON refuses an unknown key, since a mistyped setting would silently not apply.
+func decodeJSON(body []byte, into any) error {
+	body = bytes.TrimPrefix(body, []byte("\uFEFF"))
+	if !utf8.Valid(body) {
+		return invalid("body", "it is not UTF-8")
+	}
+	// On its own first, for the errors that have a place: a cut-off body, or text after the end.
+	if broken, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(body, new(json.RawMessage))); ok {
+		return invalid("body", "it is not JSON at %s: %v", place(body, broken.Offset), broken)
+	}
+	if !bytes.HasPrefix(bytes.TrimSpace(body), []byte("{")) {
+		return invalid("body", "it must be a JSON object")
+	}
+	decoder := json.NewDecoder(bytes.NewReader(body))
+	decoder.DisallowUnknownFields()
+	err := decoder.Decode(into)
+	if err == nil {
+		return nil
+	}
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return invalid(wrong.Field, "at %s there is a JSON %s, where %s belongs", place(body, wrong.Offset), wrong.Value, jsonKind(wrong.Type))
+	}
+	if key, unquoteErr := strconv.Unquote(strings.TrimPrefix(err.Error(), "json: unknown field ")); unquoteErr == nil {
+		return invalid("body", "there is no key %q%s", key, suggest.Hint(key, jsonKeys(reflect.TypeOf(into))))
+	}
+	return invalid("body", "%v", err)
+}
+
+func place(text []byte, offset int64) string {
+	before := text[:min(int(offset), len(text))]
+	line := before[bytes.LastIndexByte(before, '\n')+1:]
+	return fmt.Sprintf("line %d, column %d", bytes.Count(before, []byte("\n"))+1, max(1, utf8.RuneCount(line)))
+}
+
+func jsonKind(t reflect.Type) string {
+	switch t.Kind() {
+	case reflect.String:
+		return "a string"
+	case reflect.Bool:
+		return "true or false"
+	case reflect.Slice:
+		return "an array"
+	case reflect.Map, reflect.Struct:
+		return "an object"
+	default:
+		return "a whole number"
+	}
+}
+
+// jsonKeys lists the keys of a request's type, at any depth.
+func jsonKeys(t reflect.Type) (keys []string) {
+	switch t.Kind() {
+	case reflect.Pointer, reflect.Slice:
+		return jsonKeys(t.Elem())
+	case reflect.Struct:
+		for field := range t.Fields() {
+			if key, _, _ := strings.Cut(field.Tag.Get("json"), ","); field.IsExported() {
+				keys = append(append(keys, key), jsonKeys(field.Type)...)
+			}
+		}
+	}
+	return keys
+}

@@ -1,0 +1,111 @@
+// Package route is what the server's faces share: how they list their routes,
+// and how a handler reads a request and sends a reply.
+package route
+
+import (
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"github.com/go-chi/chi/v5"
+
+	"schemaregistry/internal/registry"
+)
+
+// Public is the role of a route that needs no token. It is not the zero Role,
+// so that a route cannot be open by oversight.
+const Public registry.Role = "public"
+
+// Route is one method on one chi pattern.
+type Route struct {
+	Method, Pattern string
+	// Role is the least that may call it. A handler's context has the caller.
+	Role registry.Role
+	// Handle returns its error, for the face's Fail to write.
+	Handle func(http.ResponseWriter, *http.Request) error
+	// DryRun lets a reader in, where the registry itself refuses all but a dry run.
+	DryRun bool
+}
+
+// Face is one of the server's interfaces.
+type Face struct {
+	Routes []Route
+	// Fail writes an error in the face's format.
+	Fail func(http.ResponseWriter, *http.Request, error)
+	// Prefixes are the paths under which Fail also answers for an unknown route.
+	Prefixes []string
+	// Secret finds a request's token. It is Authorization if nil.
+	Secret func(*http.Request) string
+}
+
+// Authorization returns the token sent as Bearer, or as the password of Basic.
+func Authorization(r *http.Request) string {
+	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	if strings.EqualFold(scheme, "Bearer") {
+		return strings.TrimSpace(token)
+	}
+	_, password, _ := r.BasicAuth()
+	return password
+}
+
+// Param returns a part of the path, decoded. The server routes on the encoded
+// path, so that eu%2Fsales is one name, and eu%252Fsales another.
+func Param(r *http.Request, name string) string {
+	encoded := chi.URLParam(r, name)
+	if decoded, err := url.PathUnescape(encoded); err == nil {
+		return decoded
+	}
+	return encoded
+}
+
+// NewReply prepares a 200 for the cache. etag may be empty.
+func NewReply(contentType, etag string, body []byte) *registry.Reply {
+	header := http.Header{"Content-Type": {contentType}, "Content-Length": {strconv.Itoa(len(body))}}
+	if etag != "" {
+		header.Set("ETag", etag)
+	}
+	return &registry.Reply{Header: header, Body: body}
+}
+
+// Send writes a prepared reply, or 304 if the client has it.
+func Send(w http.ResponseWriter, r *http.Request, reply *registry.Reply) {
+	header := w.Header()
+	if etag := reply.Header["Etag"]; etag != nil && hasTag(r.Header["If-None-Match"], etag[0]) {
+		header["Etag"] = etag
+		w.WriteHeader(http.StatusNotModified)
+		return
+	}
+	for name, values := range reply.Header {
+		header[name] = values
+	}
+	_, _ = w.Write(reply.Body) // a client that has left needs no answer
+}
+
+// Write sends a whole reply.
+func Write(w http.ResponseWriter, status int, contentType string, body []byte) {
+	w.Header().Set("Content-Type", contentType)
+	w.Header().Set("Content-Length", strconv.Itoa(len(body)))
+	w.WriteHeader(status)
+	_, _ = w.Write(body)
+}
+
+// Tags returns the entity tags of a conditional header, without their quotes.
+// It takes weak and unquoted ones too: proxies weaken tags, and shells eat quotes.
+func Tags(header []string) (tags []string) {
+	for _, line := range header {
+		for tag := range strings.SplitSeq(line, ",") {
+			tags = append(tags, strings.Trim(strings.TrimPrefix(strings.TrimSpace(tag), "W/"), `"`))
+		}
+	}
+	return tags
+}
+
+func hasTag(header []string, etag string) bool {
+	for _, tag := range Tags(header) {
+		if tag == "*" || tag == strings.Trim(etag, `"`) {
+			return true
+		}
+	}
+	return false
+}

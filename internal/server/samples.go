@@ -1,0 +1,128 @@
+package server
+
+import (
+	"encoding/json"
+	"math"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"schemaregistry/api"
+	"schemaregistry/internal/infer"
+	"schemaregistry/internal/registry"
+	"schemaregistry/internal/sample"
+	"schemaregistry/internal/server/route"
+	"schemaregistry/internal/wire"
+)
+
+func (s *Server) observe(w http.ResponseWriter, r *http.Request) error {
+	q := parseQuery(r)
+	o := registry.Observation{
+		WriteOptions: writeOptions(q, r), Name: q.text("name"), Read: q.readOptions(), Rows: q.rows(),
+		Renames: q.renames(), Partial: q.flag("partial"), Force: q.flag("force"),
+	}
+	if err := s.admitFile(q, r); err != nil {
+		return err
+	}
+	outcome, profile, err := s.registry.Observe(r.Context(), route.Param(r, "source"), r.Body, o)
+	if err != nil {
+		return err
+	}
+	return writeOutcome(w, outcome, profile)
+}
+
+func (s *Server) infer(w http.ResponseWriter, r *http.Request) error {
+	q := parseQuery(r)
+	name, options, rows := q.text("name"), q.readOptions(), q.rows()
+	if err := s.admitFile(q, r); err != nil {
+		return err
+	}
+	profile, err := s.registry.Infer(r.Context(), r.Body, options, rows)
+	if err != nil {
+		return err
+	}
+	return writeJSON(w, http.StatusOK, wire.Inference(profile, name))
+}
+
+// admitFile refuses what it can before the file is read.
+func (s *Server) admitFile(q *query, r *http.Request) error {
+	if err := q.done(); err != nil {
+		return err
+	}
+	if strings.HasPrefix(r.Header.Get("Content-Type"), "multipart/form-data") && strings.Contains(r.Header.Get("Content-Type"), "boundary=") {
+		// Its boundary lines would be read as a table's first rows.
+		return invalid("body", "it is a form, and must be the file itself: use curl --data-binary @FILE, not -F")
+	}
+	return route.CheckLength(r, s.registry.SampleLimits().MaxBytes)
+}
+
+func (q *query) rows() int64 { return q.count("rows", 0, math.MaxInt64) }
+
+func (q *query) readOptions() sample.Options {
+	return sample.Options{
+		Format: q.text("format"), Delimiter: q.text("delimiter"), Header: q.optionalFlag("header"), Encoding: q.text("encoding"),
+		Decimal: q.text("decimal"), DateOrder: q.text("date_order"), Null: q.list("null"), Type: q.list("type"),
+		Sheet: q.text("sheet"), Record: q.text("record"),
+	}
+}
+
+func (q *query) renames() (renames []infer.Rename) {
+	for _, text := range q.list("rename") {
+		from, to, _ := strings.Cut(text, ":")
+		if from == "" || to == "" {
+			q.fail("rename", "%q is not old:new", text)
+		}
+		renames = append(renames, infer.Rename{From: from, To: to})
+	}
+	return renames
+}
+
+func (s *Server) listSamples(w http.ResponseWriter, r *http.Request) error {
+	q := parseQuery(r)
+	limit := q.limit(registry.SamplesKept)
+	find := registry.SampleQuery{Version: q.number("version"), Before: q.count("after", 0, math.MaxInt64), Limit: limit + 1}
+	if err := q.done(); err != nil {
+		return err
+	}
+	samples, err := s.registry.Samples(r.Context(), route.Param(r, "source"), find)
+	if err != nil {
+		return err
+	}
+	samples, next := cut(samples, limit, func(entry registry.Sample) string { return strconv.FormatInt(entry.Number, 10) })
+	return writeJSON(w, http.StatusOK, api.SampleList{Samples: wire.Each(samples, wire.Sample), Next: next})
+}
+
+func (s *Server) confirmRename(w http.ResponseWriter, r *http.Request) error {
+	q := parseQuery(r)
+	options := registry.WriteOptions{DryRun: q.flag("dry_run"), IfMatch: route.Tags(r.Header["If-Match"])}
+	if err := q.done(); err != nil {
+		return err
+	}
+	from, to, err := readRename(r)
+	if err != nil {
+		return err
+	}
+	outcome, err := s.registry.ConfirmRename(r.Context(), route.Param(r, "source"), from, to, options)
+	if err != nil {
+		return err
+	}
+	return writeOutcome(w, outcome, nil)
+}
+
+// readRename takes only an explicit null to mean that the field is gone.
+func readRename(r *http.Request) (from, to string, err error) {
+	var rename struct {
+		From string          `json:"from"`
+		To   json.RawMessage `json:"to"`
+	}
+	if err := readJSON(r, &rename); err != nil {
+		return "", "", err
+	}
+	if rename.From == "" {
+		return "", "", invalid("from", "it must be the path of the absent field")
+	}
+	if json.Unmarshal(rename.To, &to) != nil || to == "" && string(rename.To) != "null" {
+		return "", "", invalid("to", "it must be the field's new path, or null if the field is gone for good")
+	}
+	return rename.From, to, nil
+}

@@ -1,0 +1,105 @@
+package server
+
+import (
+	"encoding/json"
+	"net/http"
+
+	"schemaregistry/api"
+	"schemaregistry/internal/infer"
+	"schemaregistry/internal/registry"
+	"schemaregistry/internal/server/route"
+	"schemaregistry/internal/wire"
+)
+
+func (s *Server) listSources(w http.ResponseWriter, r *http.Request) error {
+	q := parseQuery(r)
+	limit := q.limit(maxPage)
+	find := registry.SourceQuery{Search: q.text("search"), Absent: q.flag("absent"), After: q.text("after"), Limit: limit + 1}
+	if err := q.done(); err != nil {
+		return err
+	}
+	sources, err := s.registry.Sources(r.Context(), find)
+	if err != nil {
+		return err
+	}
+	sources, next := cut(sources, limit, func(source registry.Source) string { return source.Name })
+	return writeJSON(w, http.StatusOK, api.SourceList{Sources: wire.Each(sources, wire.Source), Next: next})
+}
+
+func (s *Server) getSource(w http.ResponseWriter, r *http.Request) error {
+	source, err := s.registry.Source(r.Context(), route.Param(r, "source"))
+	if err != nil {
+		return err
+	}
+	return writeJSON(w, http.StatusOK, wire.Source(source))
+}
+
+func (s *Server) patchSource(w http.ResponseWriter, r *http.Request) error {
+	if err := noQuery(r); err != nil {
+		return err
+	}
+	patch, err := readSourcePatch(r)
+	if err != nil {
+		return err
+	}
+	source, err := s.registry.PatchSource(r.Context(), route.Param(r, "source"), wire.FromSourcePatch(patch))
+	if err != nil {
+		return err
+	}
+	return writeJSON(w, http.StatusOK, wire.Source(source))
+}
+
+// sourceEdit is a patch that may be an edited GET reply, with its read-only keys.
+type sourceEdit struct {
+	api.SourcePatch
+	Name          json.RawMessage `json:"name"`
+	LatestVersion json.RawMessage `json:"latest_version"`
+	Absent        json.RawMessage `json:"absent"`
+	LikelyRenames json.RawMessage `json:"likely_renames"`
+	CreatedAt     json.RawMessage `json:"created_at"`
+	UpdatedAt     json.RawMessage `json:"updated_at"`
+	LastSeenAt    json.RawMessage `json:"last_seen_at"`
+}
+
+func readSourcePatch(r *http.Request) (api.SourcePatch, error) {
+	body, err := route.ReadBody(r, maxSettingsBytes)
+	if err != nil {
+		return api.SourcePatch{}, err
+	}
+	var edit sourceEdit
+	if err := decodeJSON(body, &edit); err != nil {
+		return api.SourcePatch{}, err
+	}
+	var keys map[string]json.RawMessage
+	if err := decodeJSON(body, &keys); err != nil {
+		return api.SourcePatch{}, err
+	}
+	p := edit.SourcePatch
+	reset(&p.Description, keys["description"], "")
+	reset(&p.Owner, keys["owner"], "")
+	reset(&p.Tags, keys["tags"], nil)
+	reset(&p.Compatibility, keys["compatibility"], "")
+	reset(&p.Strict, keys["strict"], false)
+	reset(&p.Evolution, keys["evolution"], string(infer.Evolve))
+	reset(&p.ReadOptions, keys["read_options"], api.ReadOptions{})
+	return p, nil
+}
+
+// reset puts a setting that was sent as null, which decodes like a missing one, back to its default.
+func reset[T any](setting **T, sent json.RawMessage, initial T) {
+	if string(sent) == "null" {
+		*setting = &initial
+	}
+}
+
+func (s *Server) deleteSource(w http.ResponseWriter, r *http.Request) error {
+	if err := noQuery(r); err != nil {
+		return err
+	}
+	source := route.Param(r, "source")
+	numbers, err := s.registry.DeleteSource(r.Context(), source, false)
+	if err != nil {
+		return err
+	}
+	return writeJSON(w, http.StatusOK, api.Deletion{Source: source, Deleted: wire.List(numbers)})
+}

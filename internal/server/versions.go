@@ -1,0 +1,135 @@
+package server
+
+import (
+	"fmt"
+	"net/http"
+	"net/url"
+	"strconv"
+
+	"schemaregistry/api"
+	"schemaregistry/internal/infer"
+	"schemaregistry/internal/registry"
+	"schemaregistry/internal/server/route"
+	"schemaregistry/internal/spark"
+	"schemaregistry/internal/wire"
+)
+
+func (s *Server) register(w http.ResponseWriter, r *http.Request) error {
+	q := parseQuery(r)
+	options := writeOptions(q, r)
+	if err := q.done(); err != nil {
+		return err
+	}
+	text, err := s.readSchema(r)
+	if err != nil {
+		return err
+	}
+	outcome, err := s.registry.Register(r.Context(), route.Param(r, "source"), registry.Proposal{Text: text}, options)
+	if err != nil {
+		return err
+	}
+	return writeOutcome(w, outcome, nil)
+}
+
+func (s *Server) readSchema(r *http.Request) ([]byte, error) {
+	return route.ReadBody(r, s.registry.SchemaLimits().MaxBytes)
+}
+
+func writeOptions(q *query, r *http.Request) registry.WriteOptions {
+	create := q.optionalFlag("create")
+	return registry.WriteOptions{
+		DryRun: q.flag("dry_run"), ForceNew: q.flag("force_new"), MustExist: create != nil && !*create,
+		IfMatch: route.Tags(r.Header["If-Match"]),
+	}
+}
+
+func writeOutcome(w http.ResponseWriter, outcome *registry.Outcome, profile *infer.Profile) error {
+	reply := wire.Registration(outcome, profile)
+	if !reply.WouldCreate {
+		w.Header().Set("ETag", reply.ETag)
+	}
+	if !reply.Created {
+		return writeJSON(w, http.StatusOK, reply)
+	}
+	w.Header().Set("Location", fmt.Sprintf("/v1/sources/%s/versions/%d", url.PathEscape(reply.Source), reply.Version))
+	return writeJSON(w, http.StatusCreated, reply)
+}
+
+func (s *Server) listVersions(w http.ResponseWriter, r *http.Request) error {
+	q := parseQuery(r)
+	deleted, after, limit := q.flag("deleted"), q.number("after"), q.limit(maxPage)
+	if err := q.done(); err != nil {
+		return err
+	}
+	versions, more, err := s.registry.VersionPage(r.Context(), route.Param(r, "source"), deleted, after, limit)
+	if err != nil {
+		return err
+	}
+	list := api.VersionList{Versions: wire.Each(versions, wire.Version)}
+	if more {
+		list.Next = strconv.Itoa(versions[len(versions)-1].Number)
+	}
+	return writeJSON(w, http.StatusOK, list)
+}
+
+func (s *Server) getVersion(w http.ResponseWriter, r *http.Request) error {
+	return s.sendVersion(w, r, "v1 version", func(v registry.Version) (*registry.Reply, error) {
+		version := wire.Version(v)
+		body, err := wire.JSON(version)
+		return route.NewReply(jsonType, version.ETag, body), err
+	})
+}
+
+func (s *Server) getSchema(w http.ResponseWriter, r *http.Request) error {
+	q := parseQuery(r)
+	format := q.choice("format", "avro", "spark")
+	if err := q.done(); err != nil {
+		return err
+	}
+	if format == "spark" {
+		return s.sendVersion(w, r, "v1 spark", func(v registry.Version) (*registry.Reply, error) {
+			tree, err := s.registry.Tree(r.Context(), v)
+			if err != nil {
+				return nil, err
+			}
+			structType, err := spark.FromAvro(tree)
+			if err != nil {
+				return nil, wire.NewProblem(http.StatusUnprocessableEntity, api.CodeUnfitSchema, "%v", err)
+			}
+			return route.NewReply(jsonType, wire.Version(v).ETag, structType), nil
+		})
+	}
+	return s.sendVersion(w, r, "v1 schema", func(v registry.Version) (*registry.Reply, error) {
+		return route.NewReply(jsonType, wire.Version(v).ETag, v.Standalone), nil
+	})
+}
+
+// sendVersion answers from the cache, where render's result stays until the source changes.
+func (s *Server) sendVersion(w http.ResponseWriter, r *http.Request, form string, render func(registry.Version) (*registry.Reply, error)) error {
+	ref, err := registry.ParseVersionRef(route.Param(r, "version"))
+	if err != nil {
+		return err
+	}
+	reply, err := s.registry.VersionReply(r.Context(), form, route.Param(r, "source"), ref, render)
+	if err != nil {
+		return err
+	}
+	route.Send(w, r, reply)
+	return nil
+}
+
+func (s *Server) deleteVersion(w http.ResponseWriter, r *http.Request) error {
+	ref, err := registry.ParseVersionRef(route.Param(r, "version"))
+	if err != nil {
+		return err
+	}
+	if err := noQuery(r); err != nil {
+		return err
+	}
+	source := route.Param(r, "source")
+	number, err := s.registry.DeleteVersion(r.Context(), source, ref, false)
+	if err != nil {
+		return err
+	}
+	return writeJSON(w, http.StatusOK, api.Deletion{Source: source, Deleted: []int{number}})
+}

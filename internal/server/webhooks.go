@@ -1,0 +1,66 @@
+package server
+
+import (
+	"cmp"
+	"net/http"
+	"slices"
+
+	"schemaregistry/api"
+	"schemaregistry/internal/impact"
+	"schemaregistry/internal/registry"
+	"schemaregistry/internal/server/route"
+	"schemaregistry/internal/wire"
+)
+
+func (s *Server) createWebhook(w http.ResponseWriter, r *http.Request) error {
+	var asked api.NewWebhook
+	if err := cmp.Or(noQuery(r), readJSON(r, &asked)); err != nil {
+		return err
+	}
+	if s.config.CheckWebhookURL != nil {
+		if err := s.config.CheckWebhookURL(asked.URL); err != nil {
+			return invalid("url", "%v", err)
+		}
+	}
+	hook, err := s.registry.CreateWebhook(r.Context(), registry.Webhook{
+		URL: asked.URL, Format: registry.WebhookFormat(asked.Format),
+		Sources: asked.Sources, Owner: asked.Owner, MinSeverity: impact.Severity(asked.MinSeverity),
+	})
+	if err != nil {
+		return err
+	}
+	reply := wire.Webhook(hook)
+	reply.Secret = hook.Secret
+	w.Header().Set("Location", "/v1/webhooks/"+hook.ID)
+	return writeJSON(w, http.StatusCreated, reply)
+}
+
+func (s *Server) listWebhooks(w http.ResponseWriter, r *http.Request) error {
+	q := parseQuery(r)
+	after, limit := q.text("after"), q.limit(maxPage)
+	if err := q.done(); err != nil {
+		return err
+	}
+	hooks, err := s.registry.Webhooks(r.Context())
+	if err != nil {
+		return err
+	}
+	hooks = slices.DeleteFunc(hooks, func(h registry.Webhook) bool { return h.ID <= after })
+	hooks, next := cut(hooks, limit, func(h registry.Webhook) string { return h.ID })
+	return writeJSON(w, http.StatusOK, api.WebhookList{Webhooks: wire.Each(hooks, wire.Webhook), Next: next})
+}
+
+func (s *Server) getWebhook(w http.ResponseWriter, r *http.Request) error {
+	hook, err := s.registry.Webhook(r.Context(), route.Param(r, "id"))
+	if err != nil {
+		return err
+	}
+	return writeJSON(w, http.StatusOK, wire.Webhook(hook))
+}
+
+func (s *Server) deleteWebhook(w http.ResponseWriter, r *http.Request) error {
+	if err := noQuery(r); err != nil {
+		return err
+	}
+	return writeNothing(w, s.registry.DeleteWebhook(r.Context(), route.Param(r, "id")))
+}

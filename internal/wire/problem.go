@@ -1,0 +1,95 @@
+package wire
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+
+	"schemaregistry/api"
+	"schemaregistry/internal/infer"
+	"schemaregistry/internal/lineage"
+	"schemaregistry/internal/registry"
+	"schemaregistry/internal/sample"
+	"schemaregistry/internal/schema"
+	"schemaregistry/internal/warehouse"
+)
+
+// NewProblem is an error that only HTTP knows of, such as a body that is too large.
+func NewProblem(status int, code, format string, args ...any) *api.Problem {
+	return &api.Problem{Status: status, Title: http.StatusText(status), Code: code, Detail: fmt.Sprintf(format, args...)}
+}
+
+func is[E error](err error) bool {
+	_, ok := errors.AsType[E](err)
+	return ok
+}
+
+// kinds gives each error its status and code. The first that matches wins.
+var kinds = []struct {
+	matches func(error) bool
+	status  int
+	code    string
+}{
+	{is[*registry.UnauthenticatedError], http.StatusUnauthorized, api.CodeUnauthenticated},
+	{is[*registry.ForbiddenError], http.StatusForbidden, api.CodeForbidden},
+	{is[*registry.SourceNotFoundError], http.StatusNotFound, api.CodeSourceNotFound},
+	{is[*registry.VersionNotFoundError], http.StatusNotFound, api.CodeVersionNotFound},
+	{isDeletedTwice, http.StatusNotFound, api.CodeNotFound},
+	{is[*registry.NotFoundError], http.StatusNotFound, api.CodeNotFound},
+	{is[*registry.IncompatibleError], http.StatusConflict, api.CodeIncompatible},
+	{is[*infer.WrongFileError], http.StatusConflict, api.CodeWrongFile},
+	{is[*infer.EvolutionError], http.StatusConflict, api.CodeEvolution},
+	{is[*infer.ShapeError], http.StatusConflict, api.CodeConflict},
+	{is[*registry.ModeError], http.StatusConflict, api.CodeMode},
+	{is[*registry.ReferencedError], http.StatusConflict, api.CodeReferenced},
+	{is[*registry.DeleteOrderError], http.StatusConflict, api.CodeConflict},
+	{is[*registry.ConflictError], http.StatusConflict, api.CodeConflict},
+	{is[*registry.CursorError], http.StatusConflict, api.CodeCursorAhead},
+	{is[*registry.MovedError], http.StatusPreconditionFailed, api.CodeLatestMoved},
+	{isTooLarge, http.StatusRequestEntityTooLarge, api.CodeTooLarge},
+	{is[*schema.LimitError], http.StatusUnprocessableEntity, api.CodeLimitExceeded},
+	{is[*sample.LimitError], http.StatusUnprocessableEntity, api.CodeLimitExceeded},
+	{is[*schema.InvalidError], http.StatusUnprocessableEntity, api.CodeInvalidSchema},
+	{is[*sample.Error], http.StatusUnprocessableEntity, api.CodeInvalidSample},
+	{is[*warehouse.UnfitError], http.StatusUnprocessableEntity, api.CodeUnfitSchema},
+	{is[*registry.InvalidError], http.StatusUnprocessableEntity, api.CodeInvalidRequest},
+	{is[*sample.OptionError], http.StatusUnprocessableEntity, api.CodeInvalidRequest},
+	{is[*infer.RenameError], http.StatusUnprocessableEntity, api.CodeInvalidRequest},
+	{is[*warehouse.RequestError], http.StatusUnprocessableEntity, api.CodeInvalidRequest},
+	{is[*lineage.InvalidError], http.StatusUnprocessableEntity, api.CodeInvalidRequest},
+	{is[*registry.BusyError], http.StatusTooManyRequests, api.CodeBusy},
+}
+
+func isDeletedTwice(err error) bool {
+	order, ok := errors.AsType[*registry.DeleteOrderError](err)
+	return ok && !order.Permanent
+}
+
+func isTooLarge(err error) bool {
+	text, isSchema := errors.AsType[*schema.LimitError](err)
+	file, isSample := errors.AsType[*sample.LimitError](err)
+	return isSchema && text.Limit == schema.TextSize || isSample && file.Limit == sample.SampleSize
+}
+
+// Problem is an error as a client may see it. One that it does not know is a
+// 500 that says nothing of its cause.
+func Problem(err error) *api.Problem {
+	if problem, ok := errors.AsType[*api.Problem](err); ok {
+		return problem
+	}
+	if away, ok := errors.AsType[*registry.UnavailableError](err); ok {
+		return NewProblem(http.StatusServiceUnavailable, api.CodeUnavailable, "%s: try again shortly", away.Reason)
+	}
+	for _, kind := range kinds {
+		if !kind.matches(err) {
+			continue
+		}
+		problem := NewProblem(kind.status, kind.code, "%v", err)
+		if refused, ok := errors.AsType[*registry.IncompatibleError](err); ok {
+			problem.Problems = Each(refused.Problems, incompatibility)
+			problem.Changes, problem.Impact = Each(refused.Changes, Change), Each(refused.Impact, Impact)
+		}
+		return problem
+	}
+	return NewProblem(http.StatusInternalServerError, api.CodeInternal, "the server failed; its log has the cause, under this reply's X-Request-Id")
+}

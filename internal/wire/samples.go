@@ -1,0 +1,55 @@
+package wire
+
+import (
+	"cmp"
+
+	"schemaregistry/api"
+	"schemaregistry/internal/infer"
+	"schemaregistry/internal/registry"
+	"schemaregistry/internal/sample"
+)
+
+// Inference is what a file shows. name, if there is one, is that of the schema's record.
+func Inference(p *infer.Profile, name string) api.Inference {
+	return api.Inference{
+		Schema: p.Schema(cmp.Or(name, "sample")).JSON(), Rows: p.Rows, Format: fileFormat(p.Format),
+		Columns: Each(p.Columns(), column), Warnings: Each(p.Warnings, Warning),
+	}
+}
+
+func column(c infer.Column) api.Column {
+	return api.Column{Name: c.Name, SourceName: c.SourceName, Type: c.Type, Nullable: c.Nullable}
+}
+
+func fileFormat(f sample.Format) api.FileFormat {
+	return api.FileFormat{Kind: f.Kind, Delimiter: f.Delimiter, Header: f.Header, Encoding: f.Encoding, Compression: f.Compression}
+}
+
+// Warning is a doubt about a file or a change.
+func Warning(w infer.Warning) api.Warning {
+	return api.Warning{Code: w.Code, Column: w.Column, Path: w.Path, Message: w.Message}
+}
+
+// Sample is an entry of a source's sample log.
+func Sample(s registry.Sample) api.Sample {
+	return api.Sample{
+		Name: s.Name, SHA256: s.SHA256, Bytes: s.Bytes, Rows: s.Rows, Partial: s.Partial, Warnings: Each(s.Warnings, Warning),
+		Version: s.Version, Created: s.Created, ReceivedAt: s.ReceivedAt, ReceivedBy: s.ReceivedBy,
+	}
+}
+
+// ReadOptions is how to read a source's files.
+func ReadOptions(o sample.Options) api.ReadOptions {
+	return api.ReadOptions{
+		Format: o.Format, Delimiter: o.Delimiter, Header: o.Header, Encoding: o.Encoding, Decimal: o.Decimal,
+		DateOrder: o.DateOrder, Null: o.Null, Type: o.Type, Sheet: o.Sheet, Record: o.Record,
+	}
+}
+
+// FromReadOptions undoes ReadOptions.
+func FromReadOptions(o api.ReadOptions) sample.Options {
+	return sample.Options{
+		Format: o.Format, Delimiter: o.Delimiter, Header: o.Header, Encoding: o.Encoding, Decimal: o.Decimal,
+		DateOrder: o.DateOrder, Null: o.Null, Type: o.Type, Sheet: o.Sheet, Record: o.Record,
+	}
+}

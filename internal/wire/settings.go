@@ -1,0 +1,83 @@
+package wire
+
+import (
+	"maps"
+	"net/url"
+	"strconv"
+
+	"schemaregistry/api"
+	"schemaregistry/internal/impact"
+	"schemaregistry/internal/registry"
+)
+
+// Source is a source's settings and state.
+func Source(s registry.Source) api.Source {
+	source := api.Source{
+		Name: s.Name, LatestVersion: s.Latest, Description: s.Description, Owner: s.Owner, Tags: List(s.Tags),
+		Comments: map[string]string{}, Compatibility: string(s.Level), Strict: s.Strict, Evolution: string(s.Evolution),
+		ReadOptions: ReadOptions(s.ReadOptions), Absent: []string{}, LikelyRenames: map[string]string{},
+		CreatedAt: s.CreatedAt, UpdatedAt: s.UpdatedAt, LastSeenAt: timeOrZero(s.LastSeenAt),
+	}
+	maps.Copy(source.Comments, s.Comments)
+	for _, field := range s.Absent {
+		source.Absent = append(source.Absent, field.Path)
+		if field.LikelyRenamedTo != "" {
+			source.LikelyRenames[field.Path] = field.LikelyRenamedTo
+		}
+	}
+	return source
+}
+
+// FromSourcePatch is a change to a source's settings.
+func FromSourcePatch(p api.SourcePatch) registry.Patch {
+	patch := registry.Patch{
+		Description: p.Description, Owner: p.Owner, Tags: p.Tags, Comments: p.Comments,
+		Level: p.Compatibility, Strict: p.Strict, Evolution: p.Evolution,
+	}
+	if p.ReadOptions != nil {
+		patch.ReadOptions = new(FromReadOptions(*p.ReadOptions))
+	}
+	return patch
+}
+
+// Consumer is a pipeline or report.
+func Consumer(c registry.Consumer) api.Consumer {
+	return api.Consumer{
+		Name: c.Name, Kind: c.Kind, Owner: c.Owner, Writes: c.Writes, Set: c.Set, UpdatedAt: c.UpdatedAt, UpdatedBy: c.UpdatedBy,
+		Reads: Each(c.Reads, func(r impact.Read) api.Read { return api.Read{Source: r.Source, Fields: r.Fields, Version: r.Version} }),
+	}
+}
+
+// FromConsumer is what a consumer declares.
+func FromConsumer(c api.Consumer) impact.Consumer {
+	return impact.Consumer{
+		Name: c.Name, Kind: c.Kind, Owner: c.Owner, Writes: c.Writes,
+		Reads: Each(c.Reads, func(r api.Read) impact.Read {
+			return impact.Read{Source: r.Source, Fields: r.Fields, Version: r.Version}
+		}),
+	}
+}
+
+// Webhook is a hook and its state, without its secret or its URL's password.
+func Webhook(h registry.Webhook) api.Webhook {
+	hook := api.Webhook{
+		ID: h.ID, Format: string(h.Format), Sources: h.Sources, Owner: h.Owner, MinSeverity: string(h.MinSeverity),
+		Status: "ok", Cursor: strconv.FormatInt(h.LastChange, 10), Failures: h.Failures, LastError: h.LastError,
+		AttemptedAt: timeOrZero(h.AttemptedAt), DeliveredAt: timeOrZero(h.DeliveredAt), CreatedAt: h.CreatedAt, CreatedBy: h.CreatedBy,
+	}
+	if u, err := url.Parse(h.URL); err == nil {
+		hook.URL = u.Redacted()
+	}
+	if h.Failures > 0 {
+		hook.Status = "failing"
+	}
+	return hook
+}
+
+// Token is a token without its secret.
+func Token(t registry.Token) api.Token {
+	return api.Token{
+		Name: t.Name, Role: string(t.Role), Prefix: t.Prefix,
+		CreatedAt: t.CreatedAt, ExpiresAt: timeOrZero(t.ExpiresAt), RevokedAt: timeOrZero(t.RevokedAt),
+	}
+}

@@ -1,0 +1,96 @@
+package wire
+
+import (
+	"strconv"
+
+	"schemaregistry/api"
+	"schemaregistry/internal/compat"
+	"schemaregistry/internal/impact"
+	"schemaregistry/internal/infer"
+	"schemaregistry/internal/registry"
+	"schemaregistry/internal/warehouse"
+)
+
+// Version needs one that has its schema.
+func Version(v registry.Version) api.Version {
+	return api.Version{
+		Source: v.Source, Version: v.Number, ID: v.SchemaID, Schema: v.Standalone, Fingerprint: v.Schema.Fingerprint,
+		ETag: `"` + v.Tag() + `"`, Deleted: v.Deleted, CreatedAt: v.CreatedAt, CreatedBy: v.CreatedBy,
+		References: Each(v.Schema.References, func(ref registry.Reference) api.Reference {
+			return api.Reference{Name: ref.Name, Source: ref.Source, Version: ref.Version}
+		}),
+	}
+}
+
+// Registration is the reply to a write. profile is nil unless that was a sample.
+func Registration(o *registry.Outcome, profile *infer.Profile) api.Registration {
+	v := Version(o.Version)
+	r := api.Registration{
+		Source: v.Source, Version: v.Version, ID: v.ID, Schema: v.Schema, Fingerprint: v.Fingerprint, ETag: v.ETag,
+		References: v.References, CreatedAt: v.CreatedAt, CreatedBy: v.CreatedBy,
+		Created: o.New && !o.DryRun, WouldCreate: o.New && o.DryRun,
+		Changes: Each(o.Changes, Change), Warnings: Each(o.Warnings, Warning), Impact: Each(o.Impact, Impact),
+	}
+	if profile != nil {
+		r.Rows, r.Columns, r.Format = &profile.Rows, Each(profile.Columns(), column), fileFormat(profile.Format)
+	}
+	return r
+}
+
+// Change is one difference between two versions.
+func Change(c compat.Change) api.Change {
+	return api.Change{Kind: string(c.Kind), Path: c.Path, From: c.From, To: c.To, LikelyRenamedTo: c.LikelyRenamedTo}
+}
+
+// Impact is what a change does to one consumer.
+func Impact(i impact.Impact) api.Impact {
+	return api.Impact{
+		Consumer: i.Consumer, Kind: i.Kind, Owner: i.Owner, Severity: string(i.Severity), Fields: List(i.Fields),
+		Reason: i.Reason, Advice: i.Advice, Chain: i.Chain, Via: i.Via,
+	}
+}
+
+// Compatibility is a verdict on two schemas.
+func Compatibility(r compat.Result) api.Compatibility {
+	return api.Compatibility{
+		Compatible: r.Compatible(),
+		Problems:   Each(r.Problems, incompatibility),
+		Warnings: Each(r.Warnings, func(w compat.Warning) api.Warning {
+			return api.Warning{Code: string(w.Code), Path: w.Path, Message: w.Message}
+		}),
+	}
+}
+
+func incompatibility(p compat.Problem) api.Incompatibility {
+	return api.Incompatibility{Code: string(p.Code), Path: p.Path, Message: p.Message, Fix: p.Fix, Version: p.Version}
+}
+
+// Event is a change as a CloudEvent.
+func Event(e registry.Event) api.Event {
+	return api.Event{
+		SpecVersion: "1.0", ID: strconv.FormatInt(e.Sequence, 10), Source: "/v1/changes", Type: string(e.Type),
+		Subject: e.Source, Time: e.At, DataContentType: "application/json",
+		Data: api.EventData{
+			Version: e.Version, ID: e.SchemaID, Versions: e.Versions, By: e.By,
+			Changes: Each(e.Changes, Change), Impact: Each(e.Impact, Impact),
+		},
+	}
+}
+
+// Plan is a warehouse plan.
+func Plan(p *warehouse.Plan) api.Plan {
+	return api.Plan{
+		Statements: Each(p.Statements, func(s warehouse.Statement) api.Statement {
+			return api.Statement{SQL: s.SQL, Reason: s.Reason, Blocks: string(s.Blocks), Rewrites: s.Rewrites}
+		}),
+		Columns: Each(p.Columns, planColumn),
+		Notes:   List(p.Notes),
+	}
+}
+
+func planColumn(c warehouse.Column) api.PlanColumn {
+	return api.PlanColumn{
+		Path: c.Path, SourceName: c.SourceName, Column: c.Column, Type: c.Type,
+		Values: c.Values, Retired: c.Retired, Members: Each(c.Members, planColumn),
+	}
+}
