@@ -1,0 +1,97 @@
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"schemaregistry/api"
+	"schemaregistry/internal/schema"
+)
+
+type checkCommand struct {
+	Source   string   `arg:"" help:"The source's name."`
+	Files    []string `arg:"" name:"file" help:"An Avro schema; or data files or folders, read as one sample; or - for standard input."`
+	As       string   `default:"auto" enum:"auto,schema,sample" help:"What the file is: one of ${enum}."`
+	Markdown bool     `help:"Print Markdown, for a pull request's comment."`
+	gate
+	jsonFlag
+	sampleFlags
+	remote
+}
+
+func (*checkCommand) Help() string {
+	return `Stores nothing, and exits with 1 if the source would refuse it, or at --fail-on. Examples:
+
+  registry check sales examples/sales/incompatible.avsc
+  registry check sales examples/sales/tuesday.csv --fail-on wrong_results --markdown`
+}
+
+func (c *checkCommand) Run(ctx context.Context, out *console) error {
+	if c.Markdown && c.JSON {
+		return errors.New("choose one of --markdown and --json")
+	}
+	result, err := c.dryRun(ctx, out)
+	if problem, ok := errors.AsType[*api.Problem](err); ok && refused(problem) && c.Markdown {
+		fmt.Fprint(out.stdout, refusalMarkdown(c.Source, problem))
+		return verdict(summary(problem))
+	}
+	if err != nil {
+		return err
+	}
+	if c.Markdown {
+		fmt.Fprint(out.stdout, registrationMarkdown(result))
+	} else if err := out.show(result, func() { out.printRegistration(result) }); err != nil {
+		return err
+	}
+	return c.judge(result.Changes, result.Impact)
+}
+
+func (c *checkCommand) dryRun(ctx context.Context, out *console) (*api.Registration, error) {
+	if c.As == "schema" && len(c.Files) > 1 {
+		return nil, errors.New("a schema is one file")
+	}
+	if c.As == "schema" || c.As == "auto" && len(c.Files) == 1 && isSchemaFile(out, c.Files[0]) {
+		text, err := out.readInput(c.Files[0])
+		if err != nil {
+			return nil, err
+		}
+		result, err := c.client().Register(ctx, c.Source, text, api.RegisterParams{DryRun: true})
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", c.Files[0], err)
+		}
+		return result, nil
+	}
+	params := c.params()
+	params.DryRun = true
+	return postFiles(ctx, out, c.client(), c.Source, c.Files, params)
+}
+
+// isSchemaFile goes by the name, or else by the content, which it leaves unread for the caller.
+func isSchemaFile(out *console, path string) bool {
+	if strings.HasSuffix(path, ".avsc") {
+		return true
+	}
+	var head []byte
+	if path == "-" {
+		buffered := bufio.NewReaderSize(out.stdin, schema.DefaultLimits.MaxBytes)
+		out.stdin = buffered
+		head, _ = buffered.Peek(schema.DefaultLimits.MaxBytes)
+	} else if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() <= int64(schema.DefaultLimits.MaxBytes) {
+		head, _ = os.ReadFile(path) // reading it as a sample reports the error
+	}
+	// Not the parser's verdict: an invalid schema must be reported as one, not read as a row of data.
+	var top struct {
+		Type                                 string
+		Fields, Symbols, Items, Values, Size json.RawMessage
+	}
+	if json.Unmarshal(bytes.TrimPrefix(head, []byte("\uFEFF")), &top) != nil {
+		return false
+	}
+	return map[string]json.RawMessage{"record": top.Fields, "enum": top.Symbols, "array": top.Items, "map": top.Values, "fixed": top.Size}[top.Type] != nil
+}

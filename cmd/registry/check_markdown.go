@@ -1,0 +1,57 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"schemaregistry/api"
+	"schemaregistry/internal/wire"
+)
+
+// maxMarkdownRows keeps a comment within what code hosts take.
+const maxMarkdownRows = 50
+
+// markdownText keeps users' text from becoming markup, a link or a mention.
+var markdownText = strings.NewReplacer(
+	`\`, `\\`, "`", "\\`", "*", `\*`, "[", `\[`, "]", `\]`, "|", `\|`, "~", `\~`, "$", `\$`, "__", `\_\_`, " _", ` \_`,
+	"&", "&amp;", "<", "&lt;", ">", "&gt;", "@", "@&#8203;", "://", ":&#8203;//",
+)
+
+func markdown(text string) string {
+	// An underscore inside a word is no emphasis, and field names are full of them.
+	return markdownText.Replace(" " + printable(text))[1:]
+}
+
+func markdownTable(title string, header []string, rows [][]string) string {
+	if len(rows) == 0 {
+		return ""
+	}
+	text := fmt.Sprintf("\n#### %s\n\n| %s |\n|%s\n", title, strings.Join(header, " | "), strings.Repeat("---|", len(header)))
+	lines := wire.Each(rows[:min(len(rows), maxMarkdownRows)], func(row []string) string {
+		return "| " + strings.Join(wire.Each(row, markdown), " | ") + " |\n"
+	})
+	if more := len(rows) - maxMarkdownRows; more > 0 {
+		lines = append(lines, fmt.Sprintf("\nAnd %d more.\n", more))
+	}
+	return text + strings.Join(lines, "")
+}
+
+func effectMarkdown(changes []api.Change, hits []api.Impact) string {
+	return markdownTable("Changes", []string{"Field", "Change", "Detail"}, wire.Each(changes, changeRow)) +
+		markdownTable("Impact", []string{"Consumer", "Severity", "Reason", "Advice"}, wire.Each(hits, func(hit api.Impact) []string {
+			return []string{consumerLabel(hit), hit.Severity, hit.Reason, hit.Advice}
+		}))
+}
+
+func registrationMarkdown(r *api.Registration) string {
+	return "### " + markdown(headline(r)) + "\n" + effectMarkdown(r.Changes, r.Impact) +
+		markdownTable("Warnings", []string{"Code", "Message"}, wire.Each(r.Warnings, warningRow))
+}
+
+func refusalMarkdown(source string, p *api.Problem) string {
+	problems := wire.Each(p.Problems, func(problem api.Incompatibility) []string {
+		return []string{pathOrWhole(problem.Path), problem.Message, problem.Fix}
+	})
+	return fmt.Sprintf("### %s: refused (%s)\n\n%s.\n", markdown(source), p.Code, markdown(summary(p))) +
+		markdownTable("Problems", []string{"Field", "Problem", "Fix"}, problems) + effectMarkdown(p.Changes, p.Impact)
+}

@@ -1,0 +1,162 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+	"time"
+	"unicode"
+
+	"schemaregistry/api"
+	"schemaregistry/internal/wire"
+)
+
+// console is a command's input and output. Results go to stdout, and all else to stderr.
+type console struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	// json is set by --json.
+	json bool
+}
+
+// jsonFlag is embedded by every command that has a result.
+type jsonFlag struct {
+	JSON bool `help:"Print JSON, in the shape of the HTTP reply."`
+}
+
+// AfterApply is called by kong.
+func (f *jsonFlag) AfterApply(out *console) error {
+	out.json = f.JSON
+	return nil
+}
+
+// show prints a result: as JSON under --json, and otherwise by forPeople.
+func (c *console) show(result any, forPeople func()) error {
+	if !c.json {
+		forPeople()
+		return nil
+	}
+	return c.printJSON(result)
+}
+
+func (c *console) printJSON(result any) error {
+	encoder := json.NewEncoder(c.stdout)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(result)
+}
+
+// line prints one line, in which no control character can act on the terminal.
+func (c *console) line(format string, args ...any) {
+	fmt.Fprintln(c.stdout, printable(fmt.Sprintf(format, args...)))
+}
+
+// table prints aligned columns. header may be nil, and indent starts each line.
+func (c *console) table(indent string, header []string, rows [][]string) {
+	if header != nil {
+		rows = append([][]string{header}, rows...)
+	}
+	var aligned strings.Builder
+	w := tabwriter.NewWriter(&aligned, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		fmt.Fprintln(w, strings.Join(wire.Each(row, printable), "\t"))
+	}
+	_ = w.Flush() // a strings.Builder takes everything
+	for line := range strings.Lines(aligned.String()) {
+		fmt.Fprintln(c.stdout, indent+strings.TrimRight(line, " \n"))
+	}
+}
+
+// section prints a table under a title, unless it has no rows.
+func (c *console) section(title string, rows [][]string) {
+	if len(rows) > 0 {
+		fmt.Fprintf(c.stdout, "\n%s:\n", title)
+		c.table("  ", nil, rows)
+	}
+}
+
+func printable(text string) string {
+	if !strings.ContainsFunc(text, unicode.IsControl) {
+		return text
+	}
+	var escaped strings.Builder
+	for _, r := range text {
+		if unicode.IsControl(r) {
+			escaped.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		} else {
+			escaped.WriteRune(r)
+		}
+	}
+	return escaped.String()
+}
+
+// count gives "1 row" and "2 rows".
+func count[N int | int64](n N, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+func moment(t time.Time) string {
+	if t.IsZero() {
+		return "-"
+	}
+	return t.UTC().Format("2006-01-02 15:04:05Z")
+}
+
+// verdict is a command's answer of "no", once its result is printed: exit status 1.
+type verdict string
+
+func (v verdict) Error() string { return string(v) }
+
+// refused reports whether a problem is the registry's verdict on a schema or a file.
+func refused(p *api.Problem) bool {
+	return p.Code == api.CodeIncompatible || p.Code == api.CodeWrongFile || p.Code == api.CodeEvolution
+}
+
+// finish reports a command's error, and returns its exit status.
+func (c *console) finish(err error) int {
+	if err == nil {
+		return exitFine
+	}
+	status, message := exitError, withoutRequest(err)
+	if no, ok := errors.AsType[verdict](err); ok {
+		status, message = exitVerdict, string(no)
+	} else if problem, ok := errors.AsType[*api.Problem](err); ok {
+		if refused(problem) {
+			status = exitVerdict
+		}
+		_ = c.show(problem, func() { c.printRefusal(problem) })
+		message = strings.Replace(message, problem.Detail, summary(problem), 1)
+	} else if errors.Is(err, context.Canceled) {
+		message = "interrupted"
+	}
+	lines := wire.Each(strings.Split(message, "\n"), printable)
+	fmt.Fprintln(c.stderr, "registry:", strings.Join(lines, "\n"))
+	return status
+}
+
+// input opens a file, or standard input for "-".
+func (c *console) input(path string) (io.ReadCloser, error) {
+	if path == "-" {
+		return io.NopCloser(c.stdin), nil
+	}
+	return os.Open(path)
+}
+
+// readInput returns all of a file, or of standard input for "-".
+func (c *console) readInput(path string) ([]byte, error) {
+	file, err := c.input(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(file)
+}

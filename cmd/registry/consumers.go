@@ -1,0 +1,115 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/goccy/go-yaml"
+
+	"schemaregistry/api"
+	"schemaregistry/internal/wire"
+)
+
+type consumersCommand struct {
+	List consumersListCommand `cmd:"" default:"withargs" help:"List the consumers."`
+	Sync consumersSyncCommand `cmd:"" help:"Make the registry's consumers match a YAML file."`
+}
+
+func (*consumersCommand) Help() string {
+	return `Examples:
+
+  registry consumers sync examples/sales/consumers.yaml
+  registry consumers list --source sales --field daily_sales`
+}
+
+type consumersListCommand struct {
+	Source string `placeholder:"SOURCE" help:"Only those that read this source."`
+	Field  string `placeholder:"PATH" help:"Only those that read this field."`
+	jsonFlag
+	remote
+}
+
+func (*consumersListCommand) Help() string { return new(consumersCommand).Help() }
+
+func (c *consumersListCommand) Run(ctx context.Context, out *console) error {
+	consumers, err := allPages(func(after string) ([]api.Consumer, string, error) {
+		page, err := c.client().ListConsumers(ctx, api.ListConsumersParams{Source: c.Source, Field: c.Field, After: after})
+		if err != nil {
+			return nil, "", err
+		}
+		return page.Consumers, page.Next, nil
+	})
+	if err != nil {
+		return err
+	}
+	return out.show(api.ConsumerList{Consumers: consumers}, func() {
+		out.table("", []string{"CONSUMER", "KIND", "OWNER", "READS", "WRITES"}, wire.Each(consumers, func(c api.Consumer) []string {
+			reads, writes := strings.Join(wire.Each(c.Reads, describeRead), ", "), strings.Join(c.Writes, ", ")
+			return []string{c.Name, cmp.Or(c.Kind, "-"), cmp.Or(c.Owner, "-"), cmp.Or(reads, "-"), cmp.Or(writes, "-")}
+		}))
+	})
+}
+
+func describeRead(read api.Read) string {
+	text := read.Source
+	if read.Version != 0 {
+		text += fmt.Sprintf("@%d", read.Version)
+	}
+	if len(read.Fields) > 0 {
+		text += "(" + strings.Join(read.Fields, ", ") + ")"
+	}
+	return text
+}
+
+type consumersSyncCommand struct {
+	File   string `arg:"" help:"A YAML file, or - for standard input."`
+	Set    string `placeholder:"NAME" help:"The set that the file keeps. By default, its set key."`
+	DryRun bool   `help:"Say what would happen, and store nothing."`
+	jsonFlag
+	remote
+}
+
+func (*consumersSyncCommand) Help() string {
+	return `A consumer that the set had, and the file no longer lists, is deleted. Without a set key, the set is named after the file. Example:
+
+  registry consumers sync examples/sales/consumers.yaml
+
+  set: finance
+  consumers:
+    - name: revenue-report
+      owner: finance
+      reads:
+        - {source: sales, fields: [day, daily_sales]}
+      writes: [sales_by_day]`
+}
+
+func (c *consumersSyncCommand) Run(ctx context.Context, out *console) error {
+	text, err := out.readInput(c.File)
+	if err != nil {
+		return err
+	}
+	var set api.ConsumerSet
+	if err := yaml.UnmarshalWithOptions(text, &set, yaml.Strict()); err != nil {
+		return fmt.Errorf("%s: %s", c.File, yaml.FormatError(err, false, true))
+	}
+	set.Set = cmp.Or(c.Set, set.Set, filepath.Base(c.File))
+	done, err := c.client().SyncConsumers(ctx, set, api.SyncConsumersParams{DryRun: c.DryRun})
+	if err != nil {
+		return fmt.Errorf("%s: %w", c.File, err)
+	}
+	return out.show(done, func() {
+		summary := fmt.Sprintf("%s: %d created, %d updated, %d deleted, %d unchanged", set.Set, len(done.Created), len(done.Updated), len(done.Deleted), len(done.Unchanged))
+		if c.DryRun {
+			summary += " (a dry run: nothing is stored)"
+		}
+		out.line("%s", summary)
+		for i, names := range [][]string{done.Created, done.Updated, done.Deleted} {
+			for _, name := range names {
+				out.line("  %c %s", "+~-"[i], name)
+			}
+		}
+	})
+}

@@ -1,0 +1,74 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"strconv"
+	"strings"
+
+	"schemaregistry/api"
+	"schemaregistry/internal/wire"
+)
+
+type listCommand struct {
+	Source  string `arg:"" optional:"" help:"List this source's versions."`
+	Search  string `placeholder:"TEXT" help:"Only sources with this in their name, owner, tags or fields."`
+	Absent  bool   `help:"Only sources with an absent field."`
+	Deleted bool   `help:"Include a source's deleted versions."`
+	jsonFlag
+	remote
+}
+
+func (*listCommand) Help() string {
+	return `Examples:
+
+  registry list
+  registry list --search customer_id
+  registry list sales`
+}
+
+func (c *listCommand) Run(ctx context.Context, out *console) error {
+	if c.Source != "" {
+		return c.listVersions(ctx, out)
+	}
+	sources, err := allPages(func(after string) ([]api.Source, string, error) {
+		page, err := c.client().ListSources(ctx, api.ListSourcesParams{Search: c.Search, Absent: c.Absent, After: after})
+		if err != nil {
+			return nil, "", err
+		}
+		return page.Sources, page.Next, nil
+	})
+	if err != nil {
+		return err
+	}
+	return out.show(api.SourceList{Sources: sources}, func() {
+		switch {
+		case len(sources) > 0:
+			out.table("", []string{"SOURCE", "VERSION", "OWNER", "CHANGED", "ABSENT"}, wire.Each(sources, sourceRow))
+		case c.Search != "" || c.Absent:
+			out.line("No source matches.")
+		default:
+			out.line("There are no sources yet. Add one with: registry observe SOURCE FILE")
+		}
+	})
+}
+
+func sourceRow(s api.Source) []string {
+	return []string{s.Name, strconv.Itoa(s.LatestVersion), cmp.Or(s.Owner, "-"), moment(s.UpdatedAt), cmp.Or(strings.Join(s.Absent, ", "), "-")}
+}
+
+func (c *listCommand) listVersions(ctx context.Context, out *console) error {
+	versions, err := allVersions(ctx, c.client(), c.Source, c.Deleted)
+	if err != nil {
+		return err
+	}
+	return out.show(api.VersionList{Versions: versions}, func() {
+		out.table("", []string{"VERSION", "ID", "CREATED", "BY", ""}, wire.Each(versions, func(v api.Version) []string {
+			row := []string{strconv.Itoa(v.Version), strconv.Itoa(v.ID), moment(v.CreatedAt), v.CreatedBy}
+			if v.Deleted {
+				row = append(row, "deleted")
+			}
+			return row
+		}))
+	})
+}

@@ -1,0 +1,114 @@
+// Command registry is the schema registry: the server, and its command line.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"schemaregistry/internal/registry"
+	"schemaregistry/internal/warehouse"
+)
+
+// commands lists every subcommand. Each is a struct of flags in a file of its
+// name, with Run(context.Context, *console) and a Help that gives an example.
+type commands struct {
+	Serve serveCommand `cmd:"" group:"Run" help:"Start the registry."`
+
+	Token tokenCommand `cmd:"" group:"Run" help:"Create, list and revoke access tokens."`
+
+	Export exportCommand `cmd:"" group:"Run" help:"Write a backup of the whole registry."`
+	Import importCommand `cmd:"" group:"Run" help:"Restore a backup, or copy a Confluent registry."`
+
+	Version versionCommand `cmd:"" group:"Run" help:"Print this program's version."`
+
+	Infer    inferCommand    `cmd:"" group:"Files and schemas" help:"Infer a file's schema, without a server."`
+	Observe  observeCommand  `cmd:"" group:"Files and schemas" help:"Post data files, which make a new version if they differ."`
+	Register registerCommand `cmd:"" group:"Files and schemas" help:"Register an Avro schema."`
+	Check    checkCommand    `cmd:"" group:"Files and schemas" help:"Say what a schema or a file would change, and whom it would hit."`
+	Rename   renameCommand   `cmd:"" group:"Files and schemas" help:"Confirm that an absent field was renamed, or is gone."`
+
+	List    listCommand    `cmd:"" group:"Look up" help:"List sources, or one source's versions."`
+	Get     getCommand     `cmd:"" group:"Look up" help:"Show a version."`
+	Diff    diffCommand    `cmd:"" group:"Look up" help:"Compare two versions."`
+	Samples samplesCommand `cmd:"" group:"Look up" help:"List the files that a source received."`
+
+	Consumers consumersCommand `cmd:"" group:"Impact" help:"Declare and list the pipelines and reports that read sources."`
+	Impact    impactCommand    `cmd:"" group:"Impact" help:"Say whom a source's last change hit."`
+	Watch     watchCommand     `cmd:"" group:"Impact" help:"Print changes as they happen."`
+
+	Plan planCommand `cmd:"" group:"Warehouse" help:"Write the SQL that takes a table to a version."`
+}
+
+// The exit statuses.
+const (
+	exitFine    = 0
+	exitVerdict = 1
+	exitError   = 2
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// A second signal ends the process at once.
+	context.AfterFunc(ctx, stop)
+	os.Exit(run(ctx, os.Args[1:], &console{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}))
+}
+
+func newParser(out *console) *kong.Kong {
+	return kong.Must(&commands{},
+		kong.Name("registry"),
+		kong.Description("A schema registry for data platforms: from a file to a version, an ALTER TABLE, and who is hit."),
+		kong.DefaultEnvars("REGISTRY"),
+		kong.Writers(out.stdout, out.stderr),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true, WrapUpperBound: 110}),
+		kong.Bind(out),
+		flagDefaults(),
+	)
+}
+
+// flagDefaults keeps the defaults in the help equal to the packages' own.
+func flagDefaults() kong.Vars {
+	c := registry.DefaultConfig()
+	return kong.Vars{
+		"default_url":     defaultURL,
+		"dialects":        strings.Join(warehouse.Dialects(), ", "),
+		"max_schema_size": byteSize(c.SchemaLimits.MaxBytes).String(),
+		"max_sample_size": byteSize(c.SampleLimits.MaxBytes).String(),
+		"max_row_size":    byteSize(c.SampleLimits.MaxRowBytes).String(),
+		"max_depth":       strconv.Itoa(c.SchemaLimits.MaxDepth),
+		"max_fields":      strconv.Itoa(c.SchemaLimits.MaxFields),
+		"max_inferences":  strconv.Itoa(c.MaxInferences),
+		"cache_size":      byteSize(c.CacheBytes).String(),
+	}
+}
+
+func run(ctx context.Context, args []string, out *console) int {
+	switch {
+	case len(args) == 0:
+		args = []string{"--help"}
+	case args[0] == "help":
+		args = append(args[1:], "--help")
+	case args[0] == "--version":
+		args[0] = "version"
+	}
+	command, err := newParser(out).Parse(args)
+	if usage, ok := errors.AsType[*kong.ParseError](err); ok {
+		name := "registry"
+		if selected := usage.Context.Selected(); selected != nil {
+			name = selected.FullPath()
+		}
+		err = fmt.Errorf("%w\nRun \"%s --help\" for its flags and an example", err, name)
+	}
+	if err == nil {
+		command.BindTo(ctx, (*context.Context)(nil))
+		err = command.Run()
+	}
+	return out.finish(err)
+}

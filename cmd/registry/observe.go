@@ -1,0 +1,72 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"schemaregistry/api"
+)
+
+type observeCommand struct {
+	Source string   `arg:"" help:"The source's name."`
+	Files  []string `arg:"" name:"file" help:"Files or folders, read as one sample, or - for standard input."`
+	DryRun bool     `help:"Say what would happen, and store nothing."`
+	Name   string   `placeholder:"NAME" help:"The sample's name in the log. By default, the file's."`
+	gate
+	jsonFlag
+	sampleFlags
+	remote
+}
+
+// sampleFlags say how to read a sample, and what it may do to its source.
+type sampleFlags struct {
+	Rename  []string `sep:"none" placeholder:"OLD:NEW" help:"Confirm that a column was renamed. Repeatable."`
+	Partial bool     `help:"The sample is a backfill or an extract, so no field goes absent by it."`
+	Force   bool     `help:"Accept a sample that has under half of the source's columns."`
+	Rows    uint     `group:"Reading" placeholder:"N" help:"Read only this many rows. By default, all."`
+	readFlags
+}
+
+func (*observeCommand) Help() string {
+	return `The sample is merged with the latest version. Reading flags are remembered for the source's later samples. Examples:
+
+  registry observe sales examples/sales/monday.csv
+  registry observe sales landing/2026-03-03/ --fail-on absent
+  registry observe sales examples/sales/tuesday.csv --rename daily_sales:total_day_sales`
+}
+
+func (c *observeCommand) Run(ctx context.Context, out *console) error {
+	params := c.params()
+	params.DryRun, params.Name = c.DryRun, c.Name
+	result, err := postFiles(ctx, out, c.client(), c.Source, c.Files, params)
+	if err != nil {
+		return err
+	}
+	if err := out.show(result, func() { out.printRegistration(result) }); err != nil {
+		return err
+	}
+	return c.judge(result.Changes, result.Impact)
+}
+
+func (f sampleFlags) params() api.ObserveParams {
+	return api.ObserveParams{
+		Rename: f.Rename, Partial: f.Partial, Force: f.Force, Rows: int64(f.Rows),
+		Format: f.Format, Delimiter: f.Delimiter, Header: f.Header, Encoding: f.Encoding, Decimal: f.Decimal,
+		DateOrder: f.DateOrder, Null: f.Null, Type: f.Type, Sheet: f.Sheet, Record: f.Record,
+	}
+}
+
+func postFiles(ctx context.Context, out *console, client *api.Client, source string, paths []string, params api.ObserveParams) (*api.Registration, error) {
+	file, err := out.openSample(paths)
+	if err != nil {
+		return nil, err
+	}
+	defer file.close()
+	params.Name = cmp.Or(params.Name, file.name)
+	result, err := client.Observe(ctx, source, file, params)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", file.name, err)
+	}
+	return result, nil
+}

@@ -1,0 +1,40 @@
+package main
+
+import (
+	"context"
+	"fmt"
+
+	"schemaregistry/api"
+)
+
+type registerCommand struct {
+	Source   string `arg:"" help:"The source's name."`
+	File     string `arg:"" help:"An Avro schema, or - for standard input."`
+	DryRun   bool   `help:"Say what would happen, and store nothing."`
+	ForceNew bool   `help:"Make the schema the latest again, though an older version has it."`
+	IfMatch  string `placeholder:"ETAG" help:"Refuse unless the latest version still has this ETag."`
+	gate
+	jsonFlag
+	remote
+}
+
+func (*registerCommand) Help() string {
+	return `An incompatible schema exits with 1, and lists every problem with its fix. Example:
+
+  registry register sales examples/sales/incompatible.avsc`
+}
+
+func (c *registerCommand) Run(ctx context.Context, out *console) error {
+	text, err := out.readInput(c.File)
+	if err != nil {
+		return err
+	}
+	result, err := c.client().Register(ctx, c.Source, text, api.RegisterParams{DryRun: c.DryRun, ForceNew: c.ForceNew, IfMatch: c.IfMatch})
+	if err != nil {
+		return fmt.Errorf("%s: %w", c.File, err)
+	}
+	if err := out.show(result, func() { out.printRegistration(result) }); err != nil {
+		return err
+	}
+	return c.judge(result.Changes, result.Impact)
+}

@@ -1,0 +1,140 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"schemaregistry/api"
+	"schemaregistry/internal/impact"
+	"schemaregistry/internal/wire"
+)
+
+// printRegistration prints what a schema or a file did to its source.
+func (c *console) printRegistration(r *api.Registration) {
+	c.line("%s", headline(r))
+	if r.Version == 1 && len(r.Columns) > 0 && len(r.Changes) > 0 {
+		c.section("Columns", wire.Each(r.Columns, columnRow))
+	} else {
+		c.section("Changes", wire.Each(r.Changes, changeRow))
+	}
+	c.section("Warnings", wire.Each(r.Warnings, warningRow))
+	c.section("Impact", impactRows(r.Impact))
+}
+
+func headline(r *api.Registration) string {
+	text := fmt.Sprintf("%s: no new version; version %d", r.Source, r.Version)
+	switch {
+	case r.Created:
+		text = fmt.Sprintf("%s: created version %d", r.Source, r.Version)
+	case r.WouldCreate:
+		text = fmt.Sprintf("%s: would create version %d", r.Source, r.Version)
+	case r.Rows != nil:
+		text += " holds the sample"
+	default:
+		text += " stands"
+	}
+	if r.Rows != nil {
+		text += fmt.Sprintf(" (%s)", count(*r.Rows, "row"))
+	}
+	return text
+}
+
+// printRefusal prints the parts of a problem that its detail only sums up.
+func (c *console) printRefusal(p *api.Problem) {
+	if len(p.Problems) == 0 {
+		return
+	}
+	var rows [][]string
+	for _, problem := range p.Problems {
+		rows = append(rows, []string{pathOrWhole(problem.Path), problem.Message}, []string{"", "fix: " + problem.Fix})
+	}
+	c.line("Incompatible, with %s:", count(len(p.Problems), "problem"))
+	c.table("  ", nil, rows)
+	c.section("Changes", wire.Each(p.Changes, changeRow))
+	c.section("Impact", impactRows(p.Impact))
+}
+
+// summary is a problem's detail, without the list that printRefusal has given.
+func summary(p *api.Problem) string {
+	if before, _, ok := strings.Cut(p.Detail, "refuses this schema: "); ok && len(p.Problems) > 0 {
+		return before + "refuses this schema"
+	}
+	return p.Detail
+}
+
+func pathOrWhole(path string) string {
+	if path == "" {
+		return "(schema)"
+	}
+	return path
+}
+
+var changeMarks = map[string]string{"added": "+", "returned": "+", "removed": "-", "absent": "!"}
+
+func changeRow(change api.Change) []string {
+	mark, ok := changeMarks[change.Kind]
+	if !ok {
+		mark = "~"
+	}
+	detail := change.From + change.To
+	switch {
+	case change.LikelyRenamedTo != "":
+		detail = "likely renamed to " + change.LikelyRenamedTo
+	case change.From != "" && change.To != "":
+		detail = change.From + " -> " + change.To
+	}
+	return []string{mark + " " + pathOrWhole(change.Path), strings.ReplaceAll(change.Kind, "_", " "), detail}
+}
+
+func warningRow(w api.Warning) []string { return []string{w.Code, w.Message} }
+
+func columnRow(column api.Column) []string {
+	var notes []string
+	if column.Nullable {
+		notes = append(notes, "has nulls")
+	}
+	if column.SourceName != column.Name {
+		notes = append(notes, fmt.Sprintf("from %q", column.SourceName))
+	}
+	return []string{column.Name, column.Type, strings.Join(notes, ", ")}
+}
+
+func impactRows(all []api.Impact) (rows [][]string) {
+	for _, hit := range all {
+		rows = append(rows, []string{consumerLabel(hit), hit.Severity, hit.Reason})
+		if hit.Severity != string(impact.Info) {
+			rows = append(rows, []string{"", "", hit.Advice})
+		}
+	}
+	return rows
+}
+
+func consumerLabel(hit api.Impact) string {
+	if hit.Owner == "" {
+		return hit.Consumer
+	}
+	return fmt.Sprintf("%s (%s)", hit.Consumer, hit.Owner)
+}
+
+// gate is the flag that turns a change's effect into exit status 1.
+type gate struct {
+	FailOn []string `placeholder:"WHAT" enum:"absent,info,upstream,wrong_results,breaks" help:"Exit with 1 if a field goes absent (absent), or a consumer is hit at least this badly (breaks, wrong_results, upstream, info)."`
+}
+
+func (g gate) judge(changes []api.Change, hits []api.Impact) error {
+	for _, what := range g.FailOn {
+		if what == "absent" {
+			if i := slices.IndexFunc(changes, func(c api.Change) bool { return c.Kind == what }); i >= 0 {
+				return verdict(fmt.Sprintf("%s is absent (--fail-on absent)", changes[i].Path))
+			}
+			continue
+		}
+		for _, hit := range hits {
+			if impact.Severity(hit.Severity).AtLeast(impact.Severity(what)) {
+				return verdict(fmt.Sprintf("%s is hit: %s (--fail-on %s)", hit.Consumer, hit.Severity, what))
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,45 @@
+package main
+
+import (
+	"context"
+	"strconv"
+
+	"schemaregistry/api"
+	"schemaregistry/internal/wire"
+)
+
+type samplesCommand struct {
+	Source  string `arg:"" help:"The source's name."`
+	Version uint   `arg:"" optional:"" help:"Only the samples that this version held."`
+	jsonFlag
+	remote
+}
+
+func (*samplesCommand) Help() string {
+	return `Newest first: the last 100, and every one that made a version. Examples:
+
+  registry samples sales
+  registry samples sales 7`
+}
+
+func (c *samplesCommand) Run(ctx context.Context, out *console) error {
+	samples, err := allPages(func(after string) ([]api.Sample, string, error) {
+		page, err := c.client().ListSamples(ctx, c.Source, api.ListSamplesParams{Version: int(c.Version), After: after})
+		if err != nil {
+			return nil, "", err
+		}
+		return page.Samples, page.Next, nil
+	})
+	if err != nil {
+		return err
+	}
+	return out.show(api.SampleList{Samples: samples}, func() {
+		out.table("", []string{"RECEIVED", "NAME", "ROWS", "WARNINGS", "VERSION"}, wire.Each(samples, func(s api.Sample) []string {
+			version := strconv.Itoa(s.Version)
+			if s.Created {
+				version += " (made it)"
+			}
+			return []string{moment(s.ReceivedAt), s.Name, strconv.FormatInt(s.Rows, 10), strconv.Itoa(len(s.Warnings)), version}
+		}))
+	})
+}

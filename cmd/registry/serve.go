@@ -1,0 +1,186 @@
+package main
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"sync"
+	"time"
+
+	"schemaregistry/internal/registry"
+	"schemaregistry/internal/sample"
+	"schemaregistry/internal/schema"
+	"schemaregistry/internal/server"
+	"schemaregistry/internal/store"
+)
+
+type serveCommand struct {
+	Listen    string `default:"127.0.0.1:8081" help:"The address to listen on. Any but loopback needs tokens, or --no-auth."`
+	Database  string `default:"registry.db" help:"A SQLite file, or a postgres:// URL."`
+	LogLevel  string `default:"info" enum:"debug,info,warn,error" help:"One of ${enum}. Reads are logged at debug."`
+	LogFormat string `default:"text" enum:"text,json" help:"One of ${enum}."`
+
+	AdminToken string   `group:"Access" placeholder:"SECRET" help:"Also accept this secret, of 16 or more characters, as an admin's token. Pass it in the environment."`
+	NoAuth     bool     `group:"Access" help:"Let everyone who can connect do everything."`
+	AllowHost  []string `group:"Access" placeholder:"NAME" help:"A Host name, beside localhost, to answer to without tokens."`
+	TLSCert    string   `group:"Access" and:"tls" placeholder:"FILE" help:"Serve HTTPS with this certificate chain, in PEM."`
+	TLSKey     string   `group:"Access" and:"tls" placeholder:"FILE" help:"The certificate's private key, in PEM."`
+
+	MaxSchemaSize byteSize      `group:"Limits" default:"${max_schema_size}" help:"The largest schema text."`
+	MaxSampleSize byteSize      `group:"Limits" default:"${max_sample_size}" help:"The largest sample, after decompression."`
+	MaxRowSize    byteSize      `group:"Limits" default:"${max_row_size}" help:"The largest row of a sample."`
+	MaxDepth      int           `group:"Limits" default:"${max_depth}" help:"The deepest nesting, in a schema or a sample."`
+	MaxFields     int           `group:"Limits" default:"${max_fields}" help:"The most fields in a schema, and columns in a sample."`
+	MaxInferences int           `group:"Limits" default:"${max_inferences}" help:"How many samples are read at once. One more gets a 429."`
+	CacheSize     byteSize      `group:"Limits" default:"${cache_size}" help:"The memory for cached replies and schemas."`
+	ClientTimeout time.Duration `group:"Limits" default:"30s" help:"How long a client may stall in a request or a reply."`
+
+	DrainDelay      time.Duration `group:"Shutdown" default:"0s" help:"How long to go on serving, with /readyz failing, after SIGTERM."`
+	ShutdownTimeout time.Duration `group:"Shutdown" default:"25s" help:"How long requests then get to finish."`
+}
+
+func (*serveCommand) Help() string {
+	return `Examples:
+
+  registry serve
+  registry serve --database postgres://registry@localhost/registry`
+}
+
+// Validate is called by kong.
+func (c *serveCommand) Validate() error {
+	const shortestSecret, deepest = 16, 1000
+	switch {
+	case c.NoAuth && c.AdminToken != "":
+		return errors.New("--no-auth and --admin-token contradict each other")
+	case c.AdminToken != "" && len(c.AdminToken) < shortestSecret:
+		return fmt.Errorf("--admin-token needs at least %d characters", shortestSecret)
+	case min(int(c.MaxSchemaSize), int(c.MaxSampleSize), int(c.MaxRowSize), c.MaxDepth, c.MaxFields, c.MaxInferences) < 1 || c.ClientTimeout <= 0:
+		return errors.New("a limit must be more than 0")
+	case c.MaxDepth > deepest:
+		return fmt.Errorf("--max-depth is at most %d", deepest)
+	}
+	return nil
+}
+
+func (c *serveCommand) Run(ctx context.Context, out *console) error {
+	log := c.logger(out)
+	listener, err := c.listen()
+	if err != nil {
+		return err
+	}
+	front := newFront(listener, c.ClientTimeout, log)
+	defer front.close()
+
+	db, err := c.awaitDatabase(ctx, log, front)
+	if db == nil {
+		return err
+	}
+	defer db.Close()
+	loopback := listener.Addr().(*net.TCPAddr).IP.IsLoopback()
+	reg, err := registry.New(ctx, db, c.registryConfig(log, loopback))
+	if err != nil {
+		return err
+	}
+	if reg.NeedsToken() && !reg.HasTokens() {
+		return c.noTokensError()
+	}
+	handler := server.New(reg, server.Config{Log: log, AllowedHosts: c.AllowHost, ClientTimeout: c.ClientTimeout})
+
+	// The background outlives the signal by the drain delay, and ends before the database closes.
+	background, stopBackground := context.WithCancel(context.WithoutCancel(ctx))
+	var tasks sync.WaitGroup
+	defer tasks.Wait()
+	defer stopBackground()
+	tasks.Go(func() { reg.Follow(background) })
+
+	front.serve(handler)
+	log.Info("listening", "url", c.scheme()+"://"+listener.Addr().String(), "database", describeDatabase(c.Database), "tokens", reg.NeedsToken())
+	select {
+	case err := <-front.failed:
+		return err
+	case <-ctx.Done():
+	}
+	log.Info("shutting down")
+	handler.Drain()
+	time.Sleep(c.DrainDelay)
+	stopBackground() // which ends the long polls and streams
+	return front.shutDown(c.ShutdownTimeout)
+}
+
+func (c *serveCommand) logger(out *console) *slog.Logger {
+	var level slog.Level
+	_ = level.UnmarshalText([]byte(c.LogLevel)) // kong has checked it
+	if c.LogFormat == "json" {
+		return slog.New(slog.NewJSONHandler(out.stderr, &slog.HandlerOptions{Level: level}))
+	}
+	return slog.New(slog.NewTextHandler(out.stderr, &slog.HandlerOptions{Level: level}))
+}
+
+func (c *serveCommand) scheme() string {
+	if c.TLSCert != "" {
+		return "https"
+	}
+	return "http"
+}
+
+func (c *serveCommand) listen() (net.Listener, error) {
+	listener, err := net.Listen("tcp", c.Listen)
+	if err != nil {
+		return nil, fmt.Errorf("%w\nChoose another address with --listen", err)
+	}
+	if c.TLSCert == "" {
+		return listener, nil
+	}
+	certificate, err := tls.LoadX509KeyPair(c.TLSCert, c.TLSKey)
+	if err != nil {
+		_ = listener.Close()
+		return nil, fmt.Errorf("read --tls-cert and --tls-key: %w", err)
+	}
+	return tls.NewListener(listener, &tls.Config{Certificates: []tls.Certificate{certificate}, NextProtos: []string{"h2", "http/1.1"}}), nil
+}
+
+// awaitDatabase waits for a Postgres that is away, answering 503 meanwhile. It
+// returns neither a store nor an error if the server is stopped first.
+func (c *serveCommand) awaitDatabase(ctx context.Context, log *slog.Logger, front *front) (*store.Store, error) {
+	for attempt := 0; ; attempt++ {
+		db, err := store.Open(ctx, c.Database)
+		if _, away := errors.AsType[*registry.UnavailableError](err); !away && ctx.Err() == nil || db != nil {
+			return db, err
+		}
+		if attempt%20 == 0 {
+			log.Warn("waiting for the database", "database", describeDatabase(c.Database), "error", err)
+		}
+		front.serve(server.Waiting())
+		select {
+		case <-ctx.Done():
+			return nil, nil
+		case <-time.After(500 * time.Millisecond):
+		}
+	}
+}
+
+func (c *serveCommand) registryConfig(log *slog.Logger, loopback bool) registry.Config {
+	config := registry.Config{
+		SchemaLimits: schema.Limits{MaxBytes: int(c.MaxSchemaSize), MaxDepth: c.MaxDepth, MaxFields: c.MaxFields},
+		SampleLimits: sample.Limits{MaxBytes: int64(c.MaxSampleSize), MaxRowBytes: int(c.MaxRowSize), MaxColumns: c.MaxFields, MaxDepth: c.MaxDepth},
+		CacheBytes:   int64(c.CacheSize), MaxInferences: c.MaxInferences, AdminToken: c.AdminToken, Log: log,
+	}
+	switch {
+	case c.NoAuth:
+		config.Auth = registry.AuthNever
+	case !loopback:
+		config.Auth = registry.AuthAlways
+	}
+	return config
+}
+
+func (c *serveCommand) noTokensError() error {
+	return fmt.Errorf(`%s is open to other machines, and the registry has no tokens. Make the first one:
+
+  registry token create admin --role admin --database %s
+
+Or set REGISTRY_ADMIN_TOKEN from a secret, or pass --no-auth to let everyone in`, c.Listen, databaseArgument(c.Database))
+}

@@ -1,0 +1,104 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	"schemaregistry/api"
+	"schemaregistry/internal/wire"
+)
+
+type tokenCommand struct {
+	Create tokenCreateCommand `cmd:"" help:"Make a token, and print its secret once."`
+	List   tokenListCommand   `cmd:"" help:"List the tokens."`
+	Revoke tokenRevokeCommand `cmd:"" help:"End a token, on every server within seconds."`
+}
+
+func (*tokenCommand) Help() string {
+	return `From the first token on, every request needs one. Examples:
+
+  registry token create admin --role admin --database registry.db
+  registry token create ingest --role writer --prefix retail/ --expires 90d
+  registry token revoke ingest`
+}
+
+type tokenCreateCommand struct {
+	Name    string `arg:"" help:"Recorded with every change that the token makes."`
+	Role    string `default:"reader" enum:"reader,writer,admin" help:"One of ${enum}."`
+	Prefix  string `placeholder:"TEXT" help:"Limit it to the sources whose names start so."`
+	Expires string `placeholder:"TIME" help:"End it after this long, such as 90d or 12h."`
+	jsonFlag
+	operator
+}
+
+func (*tokenCreateCommand) Help() string { return new(tokenCommand).Help() }
+
+func (c *tokenCreateCommand) Run(ctx context.Context, out *console) error {
+	client, done, err := c.connect(ctx, true)
+	if err != nil {
+		return err
+	}
+	defer done()
+	token, err := client.CreateToken(ctx, api.NewToken{Name: c.Name, Role: c.Role, Prefix: c.Prefix, ExpiresIn: c.Expires})
+	if err != nil {
+		return err
+	}
+	return out.show(token, func() {
+		fmt.Fprintf(out.stderr, "Token %q has the role %s. Its secret is shown only now:\n", token.Name, token.Role)
+		out.line("%s", token.Token)
+	})
+}
+
+type tokenListCommand struct {
+	jsonFlag
+	operator
+}
+
+func (*tokenListCommand) Help() string { return "Example:\n\n  registry token list" }
+
+func (c *tokenListCommand) Run(ctx context.Context, out *console) error {
+	client, done, err := c.connect(ctx, false)
+	if err != nil {
+		return err
+	}
+	defer done()
+	list, err := client.ListTokens(ctx)
+	if err != nil {
+		return err
+	}
+	return out.show(list, func() {
+		out.table("", []string{"NAME", "ROLE", "PREFIX", "STATE", "CREATED", "EXPIRES"}, wire.Each(list.Tokens, tokenRow))
+	})
+}
+
+func tokenRow(t api.Token) []string {
+	state := "active"
+	if !t.RevokedAt.IsZero() {
+		state = "revoked"
+	} else if !t.ExpiresAt.IsZero() && t.ExpiresAt.Before(time.Now()) {
+		state = "expired"
+	}
+	return []string{t.Name, t.Role, cmp.Or(t.Prefix, "-"), state, moment(t.CreatedAt), moment(t.ExpiresAt)}
+}
+
+type tokenRevokeCommand struct {
+	Name string `arg:"" help:"The token's name."`
+	operator
+}
+
+func (*tokenRevokeCommand) Help() string { return "Example:\n\n  registry token revoke ingest" }
+
+func (c *tokenRevokeCommand) Run(ctx context.Context, out *console) error {
+	client, done, err := c.connect(ctx, false)
+	if err != nil {
+		return err
+	}
+	defer done()
+	if err := client.RevokeToken(ctx, c.Name); err != nil {
+		return err
+	}
+	out.line("Token %q is revoked.", c.Name)
+	return nil
+}
