@@ -1,0 +1,135 @@
+package historize
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"time"
+
+	"schemaregistry/internal/warehouse/live"
+)
+
+// sourceView is the temporary view through which the input is read.
+const sourceView = "historize_source"
+
+// prepare locks the history table, and plans the load from the catalog.
+func prepare(ctx context.Context, tx *sql.Tx, r Request) (*load, error) {
+	name, err := resolveTable(ctx, tx, r.Table)
+	if err != nil {
+		return nil, err
+	}
+	l := &load{
+		Table: pg.Name(name.Schema, name.Name), LockName: name.Folded().String(), AllowEmpty: r.AllowEmpty,
+		result: Result{Table: name.String(), Altered: []string{}, Warnings: []string{}},
+	}
+	if _, err := tx.ExecContext(ctx, l.render("lock")); err != nil {
+		return nil, fmt.Errorf("wait for other loads of %s: %w", name, err)
+	}
+	if err := l.openInput(ctx, tx, r); err != nil {
+		return nil, err
+	}
+	found, err := live.Relations(ctx, tx, live.RelationName{Name: sourceView}, name)
+	if err != nil {
+		return nil, err
+	}
+	if err := l.plan(r, found[0], found[1]); err != nil {
+		return nil, err
+	}
+	if r.At.IsZero() {
+		var microseconds int64
+		if err := tx.QueryRowContext(ctx, "SELECT (extract(epoch FROM clock_timestamp()) * 1e6)::bigint").Scan(&microseconds); err != nil {
+			return nil, err
+		}
+		r.At = time.UnixMicro(microseconds)
+	}
+	l.result.At = l.result.Granularity.truncate(r.At)
+	if l.result.Deletes == Ignore && !l.result.Created {
+		l.Sparse, err = isSparse(ctx, tx, l.Table)
+	}
+	return l, err
+}
+
+// find looks for a relation as it is written and then in lower case.
+func find(ctx context.Context, tx *sql.Tx, text string) (live.RelationName, *live.Relation, error) {
+	name, err := live.ParseRelationName(text)
+	if err != nil {
+		return name, nil, err
+	}
+	found, err := live.Relations(ctx, tx, name, name.Folded())
+	if err != nil {
+		return name, nil, err
+	}
+	if strings.Contains(text, `"`) {
+		return name, found[0], nil
+	}
+	return name, cmp.Or(found...), nil
+}
+
+// resolveTable qualifies the history table's name, so that every spelling of it takes one lock.
+func resolveTable(ctx context.Context, tx *sql.Tx, text string) (live.RelationName, error) {
+	name, table, err := find(ctx, tx, text)
+	switch {
+	case err != nil:
+		return name, fmt.Errorf("the history table: %w", err)
+	case table != nil:
+		return table.RelationName, nil
+	case name.Schema != "":
+		return name, nil
+	}
+	var schema sql.NullString
+	if err := tx.QueryRowContext(ctx, "SELECT current_schema()").Scan(&schema); err != nil {
+		return name, err
+	}
+	if !schema.Valid {
+		return name, fmt.Errorf("the search path has no schema for the history table: name it as schema.%s", text)
+	}
+	name.Schema = schema.String
+	return name, nil
+}
+
+func (l *load) openInput(ctx context.Context, tx *sql.Tx, r Request) error {
+	l.Query, l.Copies = strings.TrimRight(r.Query, "; \t\r\n"), true
+	if r.Input != "" {
+		_, input, err := find(ctx, tx, r.Input)
+		if err != nil {
+			return fmt.Errorf("the input: %w", err)
+		}
+		if input == nil {
+			return fmt.Errorf("the input %q is not a table or view in the warehouse", r.Input)
+		}
+		l.Query, l.Copies = "SELECT * FROM "+pg.Name(input.Schema, input.Name), !input.Stored
+	}
+	// Sent as a query, which unlike an exec cannot hold a second statement.
+	rows, err := tx.QueryContext(ctx, l.render("view"))
+	if err == nil {
+		err = cmp.Or(rows.Close(), rows.Err())
+	}
+	if err != nil {
+		return fmt.Errorf("read the input: %w", err)
+	}
+	return nil
+}
+
+// isSparse guesses whether the input is small beside the table. A wrong guess costs only time.
+func isSparse(ctx context.Context, tx *sql.Tx, table string) (bool, error) {
+	var estimates [2]float64
+	for i, relation := range []string{"pg_temp." + sourceView, table} {
+		var text []byte
+		if err := tx.QueryRowContext(ctx, "EXPLAIN (FORMAT JSON) SELECT FROM "+relation).Scan(&text); err != nil {
+			return false, err
+		}
+		var explained [1]struct {
+			Plan struct {
+				Rows float64 `json:"Plan Rows"`
+			}
+		}
+		if err := json.Unmarshal(text, &explained); err != nil {
+			return false, err
+		}
+		estimates[i] = explained[0].Plan.Rows
+	}
+	return estimates[0] < estimates[1]/4, nil
+}
