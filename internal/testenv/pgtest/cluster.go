@@ -1,19 +1,72 @@
 package pgtest
 
 import (
-	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"syscall"
+	"testing"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 
 	"schemaregistry/internal/testenv"
 )
+
+// Cluster is a local Postgres server that one test may stop and start.
+type Cluster struct {
+	// URL is that of an empty database, and stays the same across restarts.
+	URL string
+
+	bin, dir string
+	port     int
+	server   *exec.Cmd
+}
+
+// NewCluster makes a server that is not running yet, and goes with the test.
+func NewCluster(t testing.TB) *Cluster {
+	t.Helper()
+	c, err := initCluster()
+	if errors.Is(err, errNotInstalled) {
+		testenv.Missing(t, "Postgres", "install the server (apt-get install postgresql, brew install postgresql)")
+	}
+	if err != nil {
+		t.Fatalf("make a Postgres cluster: %v", err)
+	}
+	t.Cleanup(c.remove)
+	return c
+}
+
+// Start returns once the server takes connections.
+func (c *Cluster) Start(t testing.TB) {
+	t.Helper()
+	if err := c.start(); err != nil {
+		t.Fatalf("start Postgres: %v", err)
+	}
+}
+
+// Stop is Postgres's fast shutdown: it ends the sessions and writes a checkpoint.
+func (c *Cluster) Stop() { c.signal(os.Interrupt) }
+
+// Crash is Postgres's immediate shutdown: the next start recovers from the write-ahead log.
+func (c *Cluster) Crash() { c.signal(syscall.SIGQUIT) }
+
+func (c *Cluster) signal(s os.Signal) {
+	if c.server != nil {
+		_ = c.server.Process.Signal(s)
+		_ = c.server.Wait()
+		c.server = nil
+	}
+}
+
+func (c *Cluster) remove() {
+	c.Crash()
+	_ = os.RemoveAll(c.dir)
+}
 
 // binDir finds the server's programs, which Debian keeps off PATH.
 func binDir() (string, error) {
@@ -29,53 +82,69 @@ func binDir() (string, error) {
 }
 
 func startCluster() (address string, stop func(), err error) {
-	bin, err := binDir()
+	c, err := initCluster()
 	if err != nil {
 		return "", nil, err
 	}
-	dir, err := os.MkdirTemp("", "pgtest")
-	if err != nil {
+	if err := c.start(); err != nil {
+		c.remove()
 		return "", nil, err
 	}
-	defer func() {
-		if err != nil {
-			_ = os.RemoveAll(dir)
-		}
-	}()
-	initdb, err := testenv.Daemon(dir, filepath.Join(bin, "initdb"),
+	return c.URL, c.remove, nil
+}
+
+func initCluster() (c *Cluster, err error) {
+	c = &Cluster{}
+	if c.bin, err = binDir(); err != nil {
+		return nil, err
+	}
+	if c.port, err = testenv.FreePort(); err != nil {
+		return nil, err
+	}
+	c.URL = fmt.Sprintf("postgres://postgres@127.0.0.1:%d/postgres?sslmode=disable", c.port)
+	if c.dir, err = os.MkdirTemp("", "pgtest"); err != nil {
+		return nil, err
+	}
+	if err := c.initdb(); err != nil {
+		c.remove()
+		return nil, err
+	}
+	return c, nil
+}
+
+func (c *Cluster) initdb() error {
+	initdb, err := testenv.Daemon(c.dir, filepath.Join(c.bin, "initdb"),
 		"-D", "data", "--username=postgres", "--auth=trust", "--encoding=UTF8", "--locale=C", "--no-sync")
 	if err != nil {
-		return "", nil, err
+		return err
 	}
 	if out, err := initdb.CombinedOutput(); err != nil {
-		return "", nil, fmt.Errorf("initdb: %w: %s", err, out)
+		return fmt.Errorf("initdb: %w: %s", err, out)
 	}
+	return nil
+}
 
-	port, err := testenv.FreePort()
-	if err != nil {
-		return "", nil, err
-	}
-	server, err := testenv.Daemon(dir, filepath.Join(bin, "postgres"), "-D", "data", "-p", strconv.Itoa(port),
+func (c *Cluster) start() error {
+	server, err := testenv.Daemon(c.dir, filepath.Join(c.bin, "postgres"), "-D", "data", "-p", strconv.Itoa(c.port),
 		"-c", "listen_addresses=127.0.0.1", "-c", "unix_socket_directories=", "-c", "max_connections=300", "-c", "fsync=off")
 	if err != nil {
-		return "", nil, err
+		return err
 	}
-	var log bytes.Buffer
-	server.Stderr = &log
+	log, err := os.Create(filepath.Join(c.dir, "log"))
+	if err != nil {
+		return err
+	}
+	defer log.Close()
+	server.Stderr = log
 	if err := server.Start(); err != nil {
-		return "", nil, err
+		return err
 	}
-	stop = func() {
-		_ = server.Process.Signal(os.Interrupt) // Postgres's fast shutdown
-		_ = server.Wait()
-		_ = os.RemoveAll(dir)
+	c.server = server
+	if err := awaitConnection(c.URL); err != nil {
+		text, _ := os.ReadFile(log.Name())
+		return fmt.Errorf("%w: %s", err, text)
 	}
-	address = fmt.Sprintf("postgres://postgres@127.0.0.1:%d/postgres?sslmode=disable", port)
-	if err := awaitConnection(address); err != nil {
-		stop()
-		return "", nil, fmt.Errorf("%w: %s", err, &log)
-	}
-	return address, stop, nil
+	return nil
 }
 
 func awaitConnection(address string) error {
