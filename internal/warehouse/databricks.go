@@ -36,7 +36,8 @@ var databricks = dialect{
 	literals: literalsWith(map[kind]string{
 		kindBytes: "X{text}", kindDate: "DATE {text}", kindTime: "{text}",
 		kindTimestamp: "TIMESTAMP '{raw}+00:00'", kindLocalTimestamp: "TIMESTAMP_NTZ {text}",
-		kindJSON: "{text}", kindArray: "ARRAY({items})", kindMap: "MAP_FROM_ARRAYS(ARRAY({keys}), ARRAY({items}))",
+		kindJSON: "{text}", kindArray: "CAST(ARRAY({items}) AS {type})",
+		kindMap: "CAST(MAP_FROM_ARRAYS(ARRAY({keys}), ARRAY({items})) AS {type})",
 	}),
 	buildStruct: "NAMED_STRUCT({members})",
 	buildMember: "{text}, {value}",

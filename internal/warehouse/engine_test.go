@@ -222,15 +222,20 @@ func decodeResults(t *testing.T, out []byte, queries int) [][][]string {
 		if err := decoder.Decode(&rows); err != nil {
 			t.Fatalf("%v, in:\n%s", err, out)
 		}
-		for _, cells := range rows {
-			var row []string
-			for _, cell := range cells {
-				row = append(row, orNull(cell))
-			}
-			results[i] = append(results[i], row)
-		}
+		results[i] = withNulls(rows)
 	}
 	return results
+}
+
+func withNulls(rows [][]*string) (all [][]string) {
+	for _, cells := range rows {
+		var row []string
+		for _, cell := range cells {
+			row = append(row, orNull(cell))
+		}
+		all = append(all, row)
+	}
+	return all
 }
 
 func newPlan(t *testing.T, r warehouse.Request) *warehouse.Plan {

@@ -3,6 +3,7 @@ package warehouse_test
 import (
 	"flag"
 	"fmt"
+	"maps"
 	"math"
 	"math/big"
 	"math/rand/v2"
@@ -261,9 +262,7 @@ func (l *loader) nested(n *node, columns []warehouse.Column, values map[string]s
 	c := l.home(n, columns, map[string]string{"record": "record ", "records": "array of ", "array": "array of ", "map": "map of "}[n.shape])
 	if c == nil { // it is flattened, or none of its fields has a type yet
 		if n.shape == "record" {
-			for name, value := range l.values(n.record, columns) {
-				values[name] = value
-			}
+			maps.Copy(values, l.values(n.record, columns))
 		}
 		return
 	}

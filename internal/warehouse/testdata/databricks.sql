@@ -104,16 +104,16 @@ ALTER TABLE `shop`.`t` ALTER COLUMN `local_timestamp_micros` SET DEFAULT TIMESTA
 ALTER TABLE `shop`.`t` ALTER COLUMN `local_timestamp_nanos` SET DEFAULT 1;
 
 -- Give array its default. Blocks writes.
-ALTER TABLE `shop`.`t` ALTER COLUMN `array` SET DEFAULT ARRAY(1, 2);
+ALTER TABLE `shop`.`t` ALTER COLUMN `array` SET DEFAULT CAST(ARRAY(1, 2) AS ARRAY<BIGINT>);
 
 -- Give empty_array its default. Blocks writes.
-ALTER TABLE `shop`.`t` ALTER COLUMN `empty_array` SET DEFAULT ARRAY();
+ALTER TABLE `shop`.`t` ALTER COLUMN `empty_array` SET DEFAULT CAST(ARRAY() AS ARRAY<STRING>);
 
 -- Give map its default. Blocks writes.
-ALTER TABLE `shop`.`t` ALTER COLUMN `map` SET DEFAULT MAP_FROM_ARRAYS(ARRAY('k'), ARRAY(0.5));
+ALTER TABLE `shop`.`t` ALTER COLUMN `map` SET DEFAULT CAST(MAP_FROM_ARRAYS(ARRAY('k'), ARRAY(0.5)) AS MAP<STRING, DOUBLE>);
 
 -- Give the earlier rows the default of boolean, int, long, float, double, string, enum, bytes and 14 more. Blocks writes. Rewrites the table.
-UPDATE `shop`.`t` SET `boolean` = TRUE, `int` = -1, `long` = 9007199254740993, `float` = 1.5, `double` = -2.5e-07, `string` = 'it\'s \\ \u0024{x}\n', `enum` = 'B', `bytes` = X'00ff', `fixed` = X'6162', `decimal` = -12.34, `uuid` = '123e4567-e89b-42d3-a456-426614174000', `date` = DATE '2022-01-08', `time_millis` = '00:00:01.001', `time_micros` = '23:59:59.999999', `timestamp_millis` = TIMESTAMP '2023-11-14 22:13:20.123+00:00', `timestamp_micros` = TIMESTAMP '2023-11-14 22:13:20.123456+00:00', `timestamp_nanos` = 1700000000123456789, `local_timestamp_micros` = TIMESTAMP_NTZ '1969-12-31 23:59:59.999999', `local_timestamp_nanos` = 1, `array` = ARRAY(1, 2), `empty_array` = ARRAY(), `map` = MAP_FROM_ARRAYS(ARRAY('k'), ARRAY(0.5)) WHERE TRUE;
+UPDATE `shop`.`t` SET `boolean` = TRUE, `int` = -1, `long` = 9007199254740993, `float` = 1.5, `double` = -2.5e-07, `string` = 'it\'s \\ \u0024{x}\n', `enum` = 'B', `bytes` = X'00ff', `fixed` = X'6162', `decimal` = -12.34, `uuid` = '123e4567-e89b-42d3-a456-426614174000', `date` = DATE '2022-01-08', `time_millis` = '00:00:01.001', `time_micros` = '23:59:59.999999', `timestamp_millis` = TIMESTAMP '2023-11-14 22:13:20.123+00:00', `timestamp_micros` = TIMESTAMP '2023-11-14 22:13:20.123456+00:00', `timestamp_nanos` = 1700000000123456789, `local_timestamp_micros` = TIMESTAMP_NTZ '1969-12-31 23:59:59.999999', `local_timestamp_nanos` = 1, `array` = CAST(ARRAY(1, 2) AS ARRAY<BIGINT>), `empty_array` = CAST(ARRAY() AS ARRAY<STRING>), `map` = CAST(MAP_FROM_ARRAYS(ARRAY('k'), ARRAY(0.5)) AS MAP<STRING, DOUBLE>) WHERE TRUE;
 
 -- ==== a new table ====
 
