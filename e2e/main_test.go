@@ -17,13 +17,14 @@ import (
 
 	"schemaregistry/api"
 	"schemaregistry/internal/testenv"
+	"schemaregistry/internal/testenv/mysqltest"
 	"schemaregistry/internal/testenv/pgtest"
 )
 
 // binary is the path of the built program.
 var binary string
 
-func TestMain(m *testing.M) { pgtest.Main(withBinary{m}) }
+func TestMain(m *testing.M) { pgtest.Main(mysqltest.Stopping(withBinary{m})) }
 
 type withBinary struct{ *testing.M }
 

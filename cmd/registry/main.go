@@ -44,7 +44,8 @@ type commands struct {
 	Impact    impactCommand    `cmd:"" group:"Impact" help:"Say whom a source's last change hit."`
 	Watch     watchCommand     `cmd:"" group:"Impact" help:"Print changes as they happen."`
 
-	Plan planCommand `cmd:"" group:"Warehouse" help:"Write the SQL that takes a table to a version."`
+	Plan  planCommand  `cmd:"" group:"Warehouse" help:"Write the SQL that takes a table to a version."`
+	Apply applyCommand `cmd:"" group:"Warehouse" help:"Bring a Postgres or MySQL table in step with a source."`
 }
 
 // The exit statuses.

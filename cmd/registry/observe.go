@@ -9,13 +9,14 @@ import (
 )
 
 type observeCommand struct {
-	Source string   `arg:"" help:"The source's name."`
-	Files  []string `arg:"" name:"file" help:"Files or folders, read as one sample, or - for standard input."`
+	Source string   `arg:"" optional:"" help:"The source's name."`
+	Files  []string `arg:"" optional:"" name:"file" help:"Files or folders, read as one sample, or - for standard input."`
 	DryRun bool     `help:"Say what would happen, and store nothing."`
 	Name   string   `placeholder:"NAME" help:"The sample's name in the log. By default, the file's."`
 	gate
 	jsonFlag
 	sampleFlags
+	tableFlags
 	remote
 }
 
@@ -33,16 +34,25 @@ func (*observeCommand) Help() string {
 
   registry observe sales examples/sales/monday.csv
   registry observe sales landing/2026-03-03/ --fail-on absent
-  registry observe sales examples/sales/tuesday.csv --rename daily_sales:total_day_sales`
+  registry observe sales examples/sales/tuesday.csv --rename daily_sales:total_day_sales
+  registry observe orders --from postgres://reader@localhost/shop --table public.orders
+  registry observe shop --from mysql://reader@localhost/shop --all`
 }
 
 func (c *observeCommand) Run(ctx context.Context, out *console) error {
 	params := c.params()
 	params.DryRun, params.Name = c.DryRun, c.Name
+	if c.From != "" {
+		return c.observeTables(ctx, out, params)
+	}
 	result, err := postFiles(ctx, out, c.client(), c.Source, c.Files, params)
 	if err != nil {
 		return err
 	}
+	return c.report(out, result)
+}
+
+func (c *observeCommand) report(out *console, result *api.Registration) error {
 	if err := out.show(result, func() { out.printRegistration(result) }); err != nil {
 		return err
 	}

@@ -86,13 +86,39 @@ func (p *planner) likeliestVersion(rivals []*column, live []LiveColumn) int {
 			versions[state.version] = true
 		}
 	}
-	best, bestFit := 0, []int{-1}
-	for _, version := range slices.Sorted(maps.Keys(versions)) {
-		if fit := p.fitAt(version, rivals, live); slices.Compare(fit, bestFit) >= 0 {
-			best, bestFit = version, fit
+	ordered, fits := slices.Sorted(maps.Keys(versions)), map[int][]int{}
+	best := 0
+	for _, version := range ordered {
+		if fits[version] = p.fitAt(version, rivals, live); slices.Compare(fits[version], fits[best]) >= 0 {
+			best = version
+		}
+	}
+	for _, version := range ordered {
+		if names := traded(rivals, version, best); names != nil && slices.Equal(fits[version][:2], fits[best][:2]) {
+			p.note("%s have traded names and are of one type, so their order in the table was taken to say which is which.", listed(names))
+			break
 		}
 	}
 	return best
+}
+
+// traded returns the names that belong to another column at one version than at the other.
+func traded(rivals []*column, version, other int) (names []string) {
+	owners := map[string]*column{}
+	for _, c := range rivals {
+		if state, ok := c.at(version); ok {
+			owners[state.name] = c
+		}
+	}
+	for _, c := range rivals {
+		if state, ok := c.at(other); ok && owners[state.name] != nil && owners[state.name] != c {
+			names = append(names, state.name)
+		}
+	}
+	if len(names) < 2 {
+		return nil
+	}
+	return names
 }
 
 func (p *planner) fitAt(version int, rivals []*column, live []LiveColumn) []int {

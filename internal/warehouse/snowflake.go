@@ -8,7 +8,7 @@ var snowflake = dialect{
 	upperCase:    true,
 	maxNameBytes: 255,
 	tableParts:   3,
-	reservedNames: []string{ // refused as column names even in quotes
+	reservedNames: []string{ // documented as unusable for a column
 		"CURRENT_DATE", "CURRENT_TIME", "CURRENT_TIMESTAMP", "CURRENT_USER", "LOCALTIME", "LOCALTIMESTAMP",
 	},
 
@@ -25,7 +25,7 @@ var snowflake = dialect{
 	},
 	maxDepth: 100,
 
-	// ADD COLUMN takes only a bare constant, and a default cannot be set later.
+	// Only bare constants, since ADD COLUMN may refuse a cast and a default cannot be set later.
 	literals: literalsWith(nil),
 
 	notNullFirst:  true,

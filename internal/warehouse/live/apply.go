@@ -22,6 +22,8 @@ type Options struct {
 
 	// OnPlan is given the plan before it runs, and again only if a retry's differs.
 	OnPlan func(*warehouse.Plan)
+	// OnDone is told when the table is at a version.
+	OnDone func(plan *warehouse.Plan, version int)
 	// OnRetry is told why there will be another try.
 	OnRetry func(err error, after time.Duration)
 }
@@ -96,6 +98,9 @@ func (db *DB) Apply(ctx context.Context, r warehouse.Request, o Options) (*wareh
 	started, pause := time.Now(), backoff{next: o.LockTimeout}
 	for {
 		err := db.exclusively(ctx, table, o.LockTimeout, attempt)
+		if err == nil && o.OnDone != nil {
+			o.OnDone(plan, r.To)
+		}
 		if err == nil || db.engine.classify(err) != lockBusy {
 			return plan, err
 		}

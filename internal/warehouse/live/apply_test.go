@@ -191,6 +191,39 @@ func TestApplyPlansAgainstWhatIsThere(t *testing.T) {
 	})
 }
 
+func TestASwapThatOnlyOrderSettlesIsNoted(t *testing.T) {
+	onEachDatabase(t, func(t *testing.T, d *database) {
+		d.exec("CREATE TABLE t (a int, b int)")
+		wantNote(t, d.apply(versions("a:int b:int", "b:int@a a:int@b")), "their order in the table")
+		d.exec("DROP TABLE t; CREATE TABLE t (b text, a int)")
+		plan := d.apply(versions("a:int b:string", "b:int@a a:string@b"))
+		check(t, "a note where the types settle it", false, strings.Contains(plan.Script(), "their order"))
+		check(t, "columns", "a b", d.columns())
+	})
+}
+
+func TestARebuildKeepsWritersOutFromTheCopyToTheSwap(t *testing.T) {
+	onEachDatabase(t, func(t *testing.T, d *database) {
+		d.apply(versions("a:int"))
+		writer := open(t, d.url)
+		writer.exec(map[string]string{"postgres": "SET lock_timeout = 20", "mysql": "SET lock_wait_timeout = 1"}[d.Dialect()])
+		r := versions("a:int", "a:long")
+		r.Dialect, r.From, r.Strategy = d.Dialect(), 1, "rebuild"
+		plan, err := warehouse.NewPlan(r)
+		if err != nil {
+			t.Fatal(err)
+		}
+		untilSwap, rest, _ := strings.Cut(plan.Script(), "-- Keep the old table")
+		d.exec(untilSwap)
+		if _, err := writer.conn.ExecContext(t.Context(), "INSERT INTO t VALUES (1)"); err == nil {
+			t.Error("a row got into the old table after the copy")
+		}
+		d.exec("-- " + rest)
+		writer.exec("INSERT INTO t VALUES (9007199254740993)")
+		check(t, "rows in the new and the old table", "10", d.value("SELECT CONCAT((SELECT count(*) FROM t), (SELECT count(*) FROM t__old))"))
+	})
+}
+
 func TestAFillRunsOnce(t *testing.T) {
 	onEachDatabase(t, func(t *testing.T, d *database) {
 		history := []string{"a:int", "a:int b:int", "b:int@a", "b:int@a a:int"}

@@ -40,7 +40,7 @@ func (db *DB) Describe(ctx context.Context, source string, table ...string) (*sc
 		if fields[i] = schema.OptionalField("", t); c.NotNull {
 			fields[i] = &schema.Field{Type: t}
 		}
-		fields[i].SourceName, fields[i].Doc = c.Name, c.Comment
+		fields[i].Name, fields[i].Doc = c.Name, c.Comment
 	}
 	record := infer.NamedRecord(source, fields)
 	record.Doc = found.comment

@@ -1,0 +1,115 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"schemaregistry/internal/warehouse"
+	"schemaregistry/internal/warehouse/live"
+	"schemaregistry/internal/wire"
+)
+
+type applyCommand struct {
+	Source       string        `arg:"" help:"The source's name."`
+	Warehouse    string        `required:"" placeholder:"URL" help:"A postgres:// or mysql:// URL. The registry never sees it."`
+	Table        string        `placeholder:"TABLE" help:"The table, with its schema if need be. By default, named after the source."`
+	Nested       string        `default:"native" enum:"native,flatten" help:"native, or flatten for a column per nested field."`
+	DryRun       bool          `xor:"dry" help:"Print the plan, and change nothing."`
+	Check        bool          `xor:"check" help:"Like --dry-run, and exit with 1 unless the table is in step."`
+	Follow       bool          `xor:"dry,check" help:"Keep running, and apply each new version."`
+	AllowRewrite bool          `help:"Run statements that take time in proportion to the rows."`
+	LockTimeout  time.Duration `default:"500ms" help:"How long queries may queue behind a statement that waits for its lock."`
+	RetryFor     time.Duration `default:"30s" help:"How long to keep trying while the table is locked."`
+	jsonFlag
+	remote
+}
+
+func (*applyCommand) Help() string {
+	return `It plans against the table as it really is, so a second run does nothing. Examples:
+
+  registry apply sales --warehouse postgres://etl@localhost/dwh --table raw.sales --dry-run
+  registry apply sales --warehouse mysql://etl@localhost/dwh --follow`
+}
+
+// Validate is called by kong.
+func (c *applyCommand) Validate() error {
+	if c.LockTimeout < time.Millisecond {
+		return errors.New("--lock-timeout must be at least 1ms")
+	}
+	return nil
+}
+
+func (c *applyCommand) Run(ctx context.Context, out *console) error {
+	db, err := live.Open(ctx, c.Warehouse)
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	c.Table = cmp.Or(c.Table, warehouse.DefaultTable(c.Source))
+	feed := live.NewRegistryFeed(c.client(), c.Source, warehouse.Request{Table: c.Table, Nested: c.Nested})
+	// A first request that fails is more likely a wrong flag than an outage to wait out.
+	request, err := feed.Request(ctx)
+	switch {
+	case err != nil:
+	case c.DryRun || c.Check:
+		err = c.inspect(ctx, out, db, request)
+	case c.Follow:
+		if err = db.Follow(ctx, feed, c.options(out)); ctx.Err() != nil {
+			return nil
+		}
+	default:
+		_, err = db.Apply(ctx, request, c.options(out))
+	}
+	return asVerdict(err)
+}
+
+func (c *applyCommand) inspect(ctx context.Context, out *console, db *live.DB, request warehouse.Request) error {
+	plan, err := db.Plan(ctx, request)
+	if err == nil {
+		err = out.printPlan(plan)
+	}
+	if err == nil && c.Check && len(plan.Statements) > 0 {
+		return verdict(fmt.Sprintf("table %q is %s behind version %d of %s", c.Table, count(len(plan.Statements), "statement"), request.To, c.Source))
+	}
+	return err
+}
+
+func (c *applyCommand) options(out *console) live.Options {
+	status := func(format string, args ...any) {
+		fmt.Fprintln(out.stderr, "registry:", printable(fmt.Sprintf(format, args...)))
+	}
+	reached := 0
+	return live.Options{
+		AllowRewrite: c.AllowRewrite, LockTimeout: c.LockTimeout, RetryFor: c.RetryFor,
+		OnPlan: func(plan *warehouse.Plan) {
+			if reached == 0 || len(plan.Statements) > 0 {
+				_ = out.printPlan(plan) // a closed pipe must not stop a migration
+			}
+		},
+		OnDone: func(plan *warehouse.Plan, version int) {
+			if version != reached || len(plan.Statements) > 0 {
+				status("table %q is at version %d of %s (%s run)", c.Table, version, c.Source, count(len(plan.Statements), "statement"))
+			}
+			reached = version
+		},
+		OnRetry: func(err error, after time.Duration) { status("%s; trying again in %s", withoutRequest(err), after) },
+	}
+}
+
+func (c *console) printPlan(plan *warehouse.Plan) error {
+	return c.show(wire.Plan(plan), func() { fmt.Fprint(c.stdout, plan.Script()) })
+}
+
+// asVerdict gives exit status 1 to a plan that was refused, as opposed to one that failed.
+func asVerdict(err error) error {
+	switch {
+	case errors.As(err, new(*live.RewriteError)):
+		return verdict(err.Error() + "\nRun it with --allow-rewrite, at an hour when the table can be busy")
+	case errors.As(err, new(*live.ViewError)), errors.As(err, new(*warehouse.MismatchError)):
+		return verdict(err.Error())
+	}
+	return err
+}
