@@ -14,7 +14,7 @@ type Situation struct {
 	// From and To are the same pointer when only absences changed. From is nil
 	// for a first version, and To is nil when the source is deleted.
 	From, To *schema.Type
-	Absences []compat.Change // of the kinds absent and returned, in To's names
+	Absences []compat.Change // of the kinds absent, returned and removed (gone for good), in To's names
 	// Pinned has the schemas of the versions that consumers pin. A read of a
 	// version that is not here is judged as if it followed the latest.
 	Pinned map[int]*schema.Type

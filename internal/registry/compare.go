@@ -45,18 +45,14 @@ func (h *history) ends(span Span) (from, to Version, err error) {
 
 // Diff returns the changes between two versions, with the fields that went absent on the way.
 func (r *Registry) Diff(ctx context.Context, source string, span Span) (Comparison, error) {
-	c, _, err := r.compare(ctx, source, span, nil)
+	c, _, err := r.compare(ctx, source, span, false)
 	return c, err
 }
 
 // Impact returns whom the changes between two versions hit. If the span ends
-// at the latest, the fields that count as absent are those absent now.
+// at the latest, the fields that count as absent or gone are those that are now.
 func (r *Registry) Impact(ctx context.Context, source string, span Span) (Comparison, error) {
-	current, err := r.Source(ctx, source)
-	if err != nil {
-		return Comparison{}, err
-	}
-	c, situation, err := r.compare(ctx, source, span, &current)
+	c, situation, err := r.compare(ctx, source, span, true)
 	if err != nil {
 		return Comparison{}, err
 	}
@@ -65,7 +61,7 @@ func (r *Registry) Impact(ctx context.Context, source string, span Span) (Compar
 	return c, err
 }
 
-func (r *Registry) compare(ctx context.Context, source string, span Span, current *Source) (Comparison, impact.Situation, error) {
+func (r *Registry) compare(ctx context.Context, source string, span Span, asOfNow bool) (Comparison, impact.Situation, error) {
 	s := impact.Situation{Source: source}
 	c, err := inHistory(ctx, r, source, func(h *history) (Comparison, error) {
 		from, to, err := h.ends(span)
@@ -80,21 +76,17 @@ func (r *Registry) compare(ctx context.Context, source string, span Span, curren
 		if s.To, err = r.Tree(ctx, to); err != nil {
 			return Comparison{}, err
 		}
-		if s.Absences = newlyAbsent(from, to); current != nil && to.Number == current.Latest {
-			s.Absences = current.Absent
+		if s.Absences = without(to.Absences, from.Absences); asOfNow && to.Number == h.latest().Number {
+			observed, err := r.store.Observed(ctx, source)
+			if err != nil {
+				return Comparison{}, err
+			}
+			s.Absences = append(absent(observed), gone(observed)...)
 		}
 		changes := append(compat.Diff(s.From, s.To), s.Absences...)
 		return Comparison{From: from.Number, To: to.Number, Effect: Effect{Changes: changes}}, nil
 	})
 	return c, s, err
-}
-
-func newlyAbsent(from, to Version) []compat.Change {
-	already := map[string]bool{}
-	for _, change := range from.Absences {
-		already[change.Path] = true
-	}
-	return slices.DeleteFunc(slices.Clone(to.Absences), func(c compat.Change) bool { return already[c.Path] })
 }
 
 // Plan returns the statements that take a warehouse table over a span, which by

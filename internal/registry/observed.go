@@ -63,3 +63,23 @@ func absent(observed []infer.Observed) (changes []compat.Change) {
 	}
 	return changes
 }
+
+// gone lists the fields that were declared gone for good. The schema keeps
+// them, for the old data, but to a consumer they are removed.
+func gone(observed []infer.Observed) (changes []compat.Change) {
+	for _, field := range observed {
+		if field.Gone {
+			changes = append(changes, compat.Change{Kind: compat.Removed, Path: field.Path})
+		}
+	}
+	return changes
+}
+
+// without returns the changes to paths that none of known has.
+func without(changes, known []compat.Change) []compat.Change {
+	paths := map[string]bool{}
+	for _, change := range known {
+		paths[change.Path] = true
+	}
+	return slices.DeleteFunc(slices.Clone(changes), func(c compat.Change) bool { return paths[c.Path] })
+}

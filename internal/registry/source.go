@@ -90,6 +90,7 @@ func (r *Registry) PatchSource(ctx context.Context, name string, patch Patch) (S
 		if err := w.needWritable(); err != nil {
 			return err
 		}
+		w.Source.Evolution = cmp.Or(w.Source.Evolution, infer.Evolve)
 		before := w.Source.Settings
 		if err := patch.apply(&w.Source.Settings); err != nil {
 			return err

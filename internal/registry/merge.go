@@ -1,0 +1,123 @@
+package registry
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"schemaregistry/internal/compat"
+	"schemaregistry/internal/infer"
+	"schemaregistry/internal/schema"
+)
+
+func (w *write) merge(profile *infer.Profile, o Observation) (*Outcome, error) {
+	outcome, err := w.follow(func(latest *schema.Type, observed []infer.Observed) (infer.Result, error) {
+		return infer.Merge(latest, profile, infer.MergeOptions{
+			Source: w.Source.Name, Evolution: w.Source.Evolution, Observed: observed,
+			Partial: o.Partial, Force: o.Force, Renames: o.Renames,
+		})
+	})
+	if err != nil {
+		return nil, err
+	}
+	outcome.Warnings = append(slices.Clone(profile.Warnings), outcome.Warnings...)
+	return outcome, nil
+}
+
+// ConfirmRename says that the absent field from is now called to, or, if to is
+// empty, that it is gone for good.
+func (r *Registry) ConfirmRename(ctx context.Context, source, from, to string, o WriteOptions) (*Outcome, error) {
+	if err := admitWrite(ctx, source, o); err != nil {
+		return nil, err
+	}
+	o.MustExist = true
+	return r.writeVersion(ctx, Target{Source: source}, o, func(w *write) (*Outcome, error) {
+		if w.Latest == nil {
+			return nil, &VersionNotFoundError{Source: source, Version: Latest}
+		}
+		return w.follow(func(latest *schema.Type, observed []infer.Observed) (infer.Result, error) {
+			before := gone(observed)
+			result, err := infer.ConfirmRename(latest, observed, from, to)
+			result.Absences = append(result.Absences, without(gone(result.Observed), before)...)
+			return result, err
+		})
+	})
+}
+
+// follow stores what step makes of the latest schema and the observed fields:
+// a new version, absences that start or end, or nothing worth an event.
+func (w *write) follow(step func(*schema.Type, []infer.Observed) (infer.Result, error)) (*Outcome, error) {
+	if err := w.needReadWrite(); err != nil {
+		return nil, err
+	}
+	latest, err := w.latestTree()
+	if err != nil {
+		return nil, err
+	}
+	observed, err := w.observed()
+	if err != nil {
+		return nil, err
+	}
+	result, err := step(latest, slices.Clone(observed))
+	if err != nil {
+		return nil, err
+	}
+	w.saveObserved(observed, result.Observed)
+	w.saveSource()
+
+	var outcome *Outcome
+	if result.Schema == latest {
+		outcome, err = w.keepLatest(latest, result.Absences)
+	} else {
+		outcome, err = w.evolveTo(result)
+	}
+	if err != nil {
+		return nil, err
+	}
+	// Where both warn of one field, the merge knows the row and the value.
+	said := map[[2]string]bool{}
+	for _, warning := range result.Warnings {
+		said[[2]string{warning.Code, warning.Path}] = true
+	}
+	checked := slices.DeleteFunc(outcome.Warnings, func(w infer.Warning) bool { return said[[2]string{w.Code, w.Path}] })
+	outcome.Warnings = slices.Concat(result.Warnings, checked)
+	return outcome, nil
+}
+
+func (w *write) keepLatest(latest *schema.Type, absences []compat.Change) (*Outcome, error) {
+	outcome, err := w.existing(*w.Latest)
+	if err != nil || len(absences) == 0 {
+		return outcome, err
+	}
+	if outcome.Effect, err = w.effect(latest, absences); err != nil {
+		return nil, err
+	}
+	return outcome, w.log(SourceObserved, Details{Version: w.Latest.Number, Effect: outcome.Effect})
+}
+
+func (w *write) evolveTo(result infer.Result) (*Outcome, error) {
+	// Parsed afresh, since a schema may grow past the limits one sample at a time.
+	c, err := parseCandidate(result.Schema.JSON(), nil, schema.Options{Limits: w.registry.config.SchemaLimits})
+	if err != nil {
+		return nil, fmt.Errorf("the schema that this sample calls for: %w", err)
+	}
+	outcome, err := w.evolve(c, result.Absences, result.Observed)
+	if refused, ok := errors.AsType[*IncompatibleError](err); ok {
+		nameCauses(refused.Problems, result.Causes)
+	}
+	return outcome, err
+}
+
+// nameCauses adds to each problem the row and the value that called for the change.
+func nameCauses(problems []compat.Problem, causes []infer.Cause) {
+	byPath := map[string]infer.Cause{}
+	for _, cause := range causes {
+		byPath[cause.Path] = cause
+	}
+	for i, p := range problems {
+		if cause, ok := byPath[p.Path]; ok && cause.Line > 0 {
+			problems[i].Message += fmt.Sprintf(" (line %d has %q)", cause.Line, cause.Value)
+		}
+	}
+}
