@@ -88,10 +88,9 @@ func (e *endpoint) serve(x *exchange, r *http.Request) (err error) {
 	if err != nil {
 		return err
 	}
-	if x.caller = caller.Name; !e.route.DryRun {
-		if err := caller.Need(e.route.Role); err != nil {
-			return err
-		}
+	x.caller = caller.Name
+	if err := caller.Need(e.route.Role); err != nil && (!e.route.DryRun || !parseQuery(r).flag("dry_run")) {
+		return err
 	}
 	if caller != registry.Anonymous {
 		r = r.WithContext(registry.WithCaller(r.Context(), caller))

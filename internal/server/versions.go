@@ -93,10 +93,7 @@ func (s *Server) getSchema(w http.ResponseWriter, r *http.Request) error {
 				return nil, err
 			}
 			structType, err := spark.FromAvro(tree)
-			if err != nil {
-				return nil, wire.NewProblem(http.StatusUnprocessableEntity, api.CodeUnfitSchema, "%v", err)
-			}
-			return route.NewReply(jsonType, wire.Version(v).ETag, structType), nil
+			return route.NewReply(jsonType, wire.Version(v).ETag, structType), err
 		})
 	}
 	return s.sendVersion(w, r, "v1 schema", func(v registry.Version) (*registry.Reply, error) {

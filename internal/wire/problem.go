@@ -11,6 +11,7 @@ import (
 	"schemaregistry/internal/registry"
 	"schemaregistry/internal/sample"
 	"schemaregistry/internal/schema"
+	"schemaregistry/internal/spark"
 	"schemaregistry/internal/warehouse"
 )
 
@@ -34,7 +35,8 @@ var kinds = []struct {
 	{is[*registry.ForbiddenError], http.StatusForbidden, api.CodeForbidden},
 	{is[*registry.SourceNotFoundError], http.StatusNotFound, api.CodeSourceNotFound},
 	{is[*registry.VersionNotFoundError], http.StatusNotFound, api.CodeVersionNotFound},
-	{isDeletedTwice, http.StatusNotFound, api.CodeNotFound},
+	{isDeletedTwice(true), http.StatusNotFound, api.CodeSourceNotFound},
+	{isDeletedTwice(false), http.StatusNotFound, api.CodeVersionNotFound},
 	{is[*registry.NotFoundError], http.StatusNotFound, api.CodeNotFound},
 	{is[*registry.IncompatibleError], http.StatusConflict, api.CodeIncompatible},
 	{is[*infer.WrongFileError], http.StatusConflict, api.CodeWrongFile},
@@ -51,6 +53,7 @@ var kinds = []struct {
 	{is[*sample.LimitError], http.StatusUnprocessableEntity, api.CodeLimitExceeded},
 	{is[*schema.InvalidError], http.StatusUnprocessableEntity, api.CodeInvalidSchema},
 	{is[*sample.Error], http.StatusUnprocessableEntity, api.CodeInvalidSample},
+	{is[*spark.UnfitError], http.StatusUnprocessableEntity, api.CodeUnfitSchema},
 	{is[*warehouse.UnfitError], http.StatusUnprocessableEntity, api.CodeUnfitSchema},
 	{is[*registry.InvalidError], http.StatusUnprocessableEntity, api.CodeInvalidRequest},
 	{is[*sample.OptionError], http.StatusUnprocessableEntity, api.CodeInvalidRequest},
@@ -60,9 +63,11 @@ var kinds = []struct {
 	{is[*registry.BusyError], http.StatusTooManyRequests, api.CodeBusy},
 }
 
-func isDeletedTwice(err error) bool {
-	order, ok := errors.AsType[*registry.DeleteOrderError](err)
-	return ok && !order.Permanent
+func isDeletedTwice(wholeSource bool) func(error) bool {
+	return func(err error) bool {
+		order, ok := errors.AsType[*registry.DeleteOrderError](err)
+		return ok && !order.Permanent && wholeSource == (order.Version == 0)
+	}
 }
 
 func isTooLarge(err error) bool {

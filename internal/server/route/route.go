@@ -24,7 +24,7 @@ type Route struct {
 	Role registry.Role
 	// Handle returns its error, for the face's Fail to write.
 	Handle func(http.ResponseWriter, *http.Request) error
-	// DryRun lets a reader in, where the registry itself refuses all but a dry run.
+	// DryRun lets a reader in with dry_run=true.
 	DryRun bool
 }
 

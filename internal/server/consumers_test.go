@@ -1,0 +1,65 @@
+package server_test
+
+import (
+	"testing"
+
+	"schemaregistry/api"
+	"schemaregistry/internal/wire"
+)
+
+const salesConsumers = `{"set": "git", "consumers": [
+	{"name": "report", "owner": "finance", "reads": [{"source": "sales", "fields": ["daily_sales"]}], "writes": ["by_day"]},
+	{"name": "dashboard", "reads": [{"source": "by_day"}]},
+	{"name": "map", "reads": [{"source": "sales", "fields": ["store_id"]}]},
+	{"name": "pinned", "reads": [{"source": "sales", "fields": ["units"], "version": 1}]}]}`
+
+func (s site) consumers(query string) []string {
+	s.t.Helper()
+	return wire.Each(as[api.ConsumerList](s.call(200, "GET /v1/consumers"+query, "")).Consumers, func(c api.Consumer) string { return c.Name })
+}
+
+func TestImpactIsTheSameBeforeDuringAndAfter(t *testing.T) {
+	s := start(t)
+	s.post(201, "sales/samples", monday)
+	s.call(200, "POST /v1/consumers", salesConsumers)
+	want := []string{"pinned breaks", "report wrong_results", "dashboard upstream"}
+	equal(t, "dry run", want, severities(s.post(200, "sales/samples?dry_run=true", tuesday).Impact))
+	equal(t, "registration", want, severities(s.post(201, "sales/samples", tuesday).Impact))
+	equal(t, "event", want, severities(as[api.EventList](s.call(200, "GET /v1/changes?after=1", "")).Changes[0].Data.Impact))
+	for _, query := range []string{"", "?from=1&to=2"} {
+		equal(t, "impact"+query, want, severities(as[api.ImpactReport](s.call(200, "GET /v1/sources/sales/impact"+query, "")).Impact))
+	}
+
+	s.post(201, "sales/samples", "day,store_id,units,total_day_sales,note\n2026-03-04,0042,1,2.5,x\n")
+	equal(t, "a later version, with the field still absent", want[1:], severities(as[api.ImpactReport](s.call(200, "GET /v1/sources/sales/impact", "")).Impact))
+}
+
+func TestDeclaringConsumers(t *testing.T) {
+	s := start(t)
+	s.post(201, "sales/samples", monday)
+	s.call(201, "PUT /v1/consumers/by%2Fhand", `{"kind": "report", "reads": [{"source": "sales"}]}`)
+	s.call(200, "PUT /v1/consumers/by%2Fhand", s.call(200, "GET /v1/consumers/by%2Fhand", "").Body)
+	s.call(200, "POST /v1/consumers?dry_run=true", salesConsumers)
+	equal(t, "after a dry run", []string{"by/hand"}, s.consumers(""))
+	s.call(200, "POST /v1/consumers", salesConsumers)
+	equal(t, "readers of a field", []string{"by/hand", "report"}, s.consumers("?source=sales&field=daily_sales"))
+	equal(t, "a page of them", []string{"report"}, s.consumers("?field=daily_sales&limit=1&after=dashboard"))
+
+	for body, detail := range map[string]string{
+		`{"reads": [{"source": "sales", "fields": ["daily_sale"]}]}`: `the nearest is "daily_sales"`,
+		`{"reads": [{"source": "sales", "version": 4}]}`:             "no version 4",
+		`{"reads": [{"fields": ["day"]}]}`:                           "reads[0].source",
+		`{"reads": [{"source": "sales", "field": ["day"]}]}`:         `did you mean "fields"`,
+		`{"name": "other"}`: "other",
+	} {
+		s.refused(422, api.CodeInvalidRequest, detail, "PUT /v1/consumers/bad", body)
+	}
+	s.refused(422, api.CodeInvalidRequest, "twice", "POST /v1/consumers", `{"set": "git", "consumers": [{"name": "a"}, {"name": "a"}]}`)
+
+	equal(t, "a second sync", api.ConsumerSync{Created: []string{"new"}, Updated: []string{"map"}, Unchanged: []string{"dashboard"}, Deleted: []string{"pinned", "report"}},
+		as[api.ConsumerSync](s.call(200, "POST /v1/consumers",
+			`{"set": "git", "consumers": [{"name": "new"}, {"name": "map"}, {"name": "dashboard", "reads": [{"source": "by_day"}]}]}`)))
+	s.call(204, "DELETE /v1/consumers/new", "")
+	s.refused(404, api.CodeNotFound, `did you mean "dashboard"`, "DELETE /v1/consumers/dashbord", "")
+	equal(t, "left", []string{"by/hand", "dashboard", "map"}, s.consumers(""))
+}
