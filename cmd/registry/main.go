@@ -27,7 +27,8 @@ type commands struct {
 	Export exportCommand `cmd:"" group:"Run" help:"Write a backup of the whole registry."`
 	Import importCommand `cmd:"" group:"Run" help:"Restore a backup, or copy a Confluent registry."`
 
-	Version versionCommand `cmd:"" group:"Run" help:"Print this program's version."`
+	Completion completionCommand `cmd:"" group:"Run" help:"Print the script that completes commands, flags and sources in a shell."`
+	Version    versionCommand    `cmd:"" group:"Run" help:"Print this program's version."`
 
 	Infer    inferCommand    `cmd:"" group:"Files and schemas" help:"Infer a file's schema, without a server."`
 	Observe  observeCommand  `cmd:"" group:"Files and schemas" help:"Post data files, which make a new version if they differ."`
@@ -94,6 +95,9 @@ func run(ctx context.Context, args []string, out *console) int {
 	switch {
 	case len(args) == 0:
 		args = []string{"--help"}
+	case args[0] == completeWord:
+		complete(ctx, out, args[1:])
+		return exitFine
 	case args[0] == "help":
 		args = append(args[1:], "--help")
 	case args[0] == "--version":

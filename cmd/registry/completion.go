@@ -1,0 +1,138 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/alecthomas/kong"
+
+	"schemaregistry/api"
+	"schemaregistry/internal/warehouse"
+)
+
+// completeWord is the hidden command that the scripts call, with the words typed so far.
+const completeWord = "__complete"
+
+// Where the program offers nothing, each script falls back to file names.
+var completionScripts = map[string]string{
+	"bash": `_registry() {
+  local line words
+  COMPREPLY=()
+  read -ra words <<< "${COMP_LINE:0:COMP_POINT}"
+  [[ ${COMP_LINE:COMP_POINT-1:1} == ' ' ]] && words+=('')
+  while IFS= read -r line; do
+    COMPREPLY+=("$(printf %q "$line")")
+  done < <(registry __complete "${words[@]:1}" 2>/dev/null)
+}
+complete -o default -F _registry registry
+`,
+	"zsh": `_registry() {
+  local found=$(registry __complete "${(@)words[2,CURRENT]}" 2>/dev/null)
+  if [[ -n $found ]]; then compadd -- "${(@f)found}"; else _files; fi
+}
+compdef _registry registry
+`,
+	"fish": `function __registry_complete
+  set -l current (commandline -ct)
+  set -l found (registry __complete (commandline -opc)[2..] "$current" 2>/dev/null)
+  if set -q found[1]; printf '%s\n' $found; else; __fish_complete_path "$current"; end
+end
+complete -c registry -f -a '(__registry_complete)'
+`,
+}
+
+type completionCommand struct {
+	Shell string `arg:"" enum:"bash,zsh,fish" help:"One of ${enum}."`
+}
+
+func (*completionCommand) Help() string {
+	return `Load it from your shell's start-up file. Examples:
+
+  source <(registry completion bash)
+  registry completion fish | source`
+}
+
+func (c *completionCommand) Run(out *console) error {
+	_, err := fmt.Fprint(out.stdout, completionScripts[c.Shell])
+	return err
+}
+
+// complete prints what the last of words could become, one a line.
+func complete(ctx context.Context, out *console, words []string) {
+	if len(words) == 0 {
+		return
+	}
+	typed := words[len(words)-1]
+	for _, word := range candidates(ctx, newParser(out).Model.Node, words[:len(words)-1], typed) {
+		if strings.HasPrefix(word, typed) {
+			out.line("%s", word)
+		}
+	}
+}
+
+func candidates(ctx context.Context, node *kong.Node, before []string, typed string) (words []string) {
+	var awaiting *kong.Flag
+	positionals := 0
+	for _, word := range before {
+		child := slices.IndexFunc(node.Children, func(n *kong.Node) bool { return n.Name == word })
+		switch {
+		case awaiting != nil:
+			awaiting = nil
+		case strings.HasPrefix(word, "--"):
+			awaiting = flagWithValue(node, word[2:])
+		case child >= 0:
+			node = node.Children[child]
+		default:
+			positionals++
+		}
+	}
+	switch {
+	case awaiting != nil:
+		return values(ctx, awaiting.Value, typed)
+	case strings.HasPrefix(typed, "-"):
+		for _, flag := range slices.Concat(node.AllFlags(true)...) {
+			words = append(words, "--"+flag.Name)
+		}
+	case positionals < len(node.Positional):
+		return values(ctx, node.Positional[positionals], typed)
+	default:
+		for _, child := range node.Children {
+			words = append(words, child.Name)
+		}
+	}
+	return words
+}
+
+func flagWithValue(node *kong.Node, name string) *kong.Flag {
+	for _, flag := range slices.Concat(node.AllFlags(true)...) {
+		if flag.Name == name && !flag.IsBool() {
+			return flag
+		}
+	}
+	return nil
+}
+
+func values(ctx context.Context, value *kong.Value, typed string) (words []string) {
+	switch {
+	case value.Enum != "":
+		return value.EnumSlice()
+	case value.Name == "dialect":
+		return warehouse.Dialects()
+	case value.Name != "source":
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	client := remote{URL: os.Getenv("REGISTRY_URL"), Token: os.Getenv("REGISTRY_TOKEN")}.client()
+	// A server that is away only means that there is nothing to offer.
+	if list, err := client.ListSources(ctx, api.ListSourcesParams{Search: typed}); err == nil {
+		for _, source := range list.Sources {
+			words = append(words, source.Name)
+		}
+	}
+	return words
+}

@@ -1,0 +1,54 @@
+package main
+
+import (
+	"errors"
+	"flag"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"schemaregistry/internal/testenv"
+	"schemaregistry/internal/testenv/regtest"
+)
+
+var update = flag.Bool("update", false, "rewrite the scripts' expected output")
+
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"registry": main}) }
+
+// TestScripts runs each script against an empty registry, with $SALES set to
+// the example's folder. "exits N ARGS" runs the program and wants that status.
+func TestScripts(t *testing.T) {
+	testscript.Run(t, testscript.Params{
+		Dir: filepath.Join("testdata", "script"), UpdateScripts: *update,
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("REGISTRY_URL", regtest.Start(env.T().(testing.TB), regtest.Options{}).URL)
+			env.Setenv("SALES", filepath.Join(testenv.Root(), "examples", "sales"))
+			return nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+	})
+}
+
+func exits(ts *testscript.TestScript, _ bool, args []string) {
+	err := ts.Exec("registry", args[1:]...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); !ok || strconv.Itoa(exit.ExitCode()) != args[0] {
+		ts.Fatalf("want exit status %s, got %v", args[0], err)
+	}
+}
+
+func TestEveryCommandHasHelpWithAnExample(t *testing.T) {
+	for _, command := range newParser(&console{}).Model.Leaves(true) {
+		if !strings.Contains(command.Detail, "  registry ") || command.Help == "" {
+			t.Errorf("%s has no example", command.FullPath())
+		}
+		for _, f := range command.Flags {
+			if f.Help == "" || len(f.Envs) == 0 {
+				t.Errorf("%s --%s has no help, or no environment twin", command.FullPath(), f.Name)
+			}
+		}
+	}
+}
