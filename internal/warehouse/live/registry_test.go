@@ -1,0 +1,43 @@
+package live_test
+
+import (
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"testing"
+
+	"schemaregistry/api"
+	"schemaregistry/internal/warehouse"
+	"schemaregistry/internal/warehouse/live"
+)
+
+func TestRegistryFeedReadsTheWholeHistoryUncached(t *testing.T) {
+	const sale = `"schema":{"type":"record","name":"Sale","fields":[{"name":"ship","type":"Address"}]},
+		"references":[{"name":"Address","source":"address","version":4}]`
+	replies := map[string]string{
+		"/v1/changes?after=now&source=sales":              `{"changes":[],"next":"7"}`,
+		"/v1/sources/sales":                               `{"comments":{"ship":"Where to."}}`,
+		"/v1/sources/sales/versions?deleted=true":         `{"versions":[{"version":1,"id":1,` + sale + `}],"next":"1"}`,
+		"/v1/sources/sales/versions?after=1&deleted=true": `{"versions":[{"version":2,"id":2,"deleted":true,"schema":"int"}]}`,
+		"/v1/sources/address/versions?deleted=true": `{"versions":[{"version":4,"id":3,
+			"schema":{"type":"record","name":"Address","fields":[{"name":"city","type":"string"}]}}]}`,
+	}
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		reply, ok := replies[r.URL.RequestURI()]
+		if !ok || r.Header.Get("Cache-Control") != "no-cache" {
+			w.WriteHeader(http.StatusServiceUnavailable)
+		}
+		_, _ = io.WriteString(w, reply)
+	}))
+	defer server.Close()
+
+	feed := live.NewRegistryFeed(&api.Client{URL: server.URL}, "sales", warehouse.Request{Table: "t"})
+	r, err := feed.Request(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	check(t, "the versions, and the latest that is not deleted", []int{2, 1}, []int{len(r.History), r.To})
+	check(t, "the field of the referenced record", "city", r.History[0].Schema.Fields[0].Type.Fields[0].Name)
+	check(t, "the comments", map[string]string{"ship": "Where to."}, r.Comments)
+	wantError[*live.AwayError](t, feed.Wait(t.Context()), "503")
+}
