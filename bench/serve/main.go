@@ -1,0 +1,114 @@
+// Command serve measures any registry that speaks Confluent's API, beside a
+// bare net/http server that sends the same bytes and, optionally, a peer.
+// It leaves its subjects behind, so give it registries that can be thrown away.
+package main
+
+import (
+	"crypto/rand"
+	"flag"
+	"fmt"
+	"log"
+	"net/url"
+	"os"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"schemaregistry/bench/internal/load"
+)
+
+var (
+	address     = flag.String("url", "http://127.0.0.1:8081", "the registry to measure")
+	peerAddress = flag.String("peer", "", "another registry, to measure beside it")
+	only        = flag.String("only", "", "run only the workloads whose names hold this")
+	rounds      = flag.Int("rounds", 5, "how often the servers take turns; the median is reported")
+	duration    = flag.Duration("duration", 2*time.Second, "the length of a turn")
+)
+
+func main() {
+	log.SetFlags(0)
+	if os.Getenv(bareVariable) != "" {
+		log.Fatal(serveBare())
+	}
+	flag.Parse()
+	if err := run(); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run() error {
+	var targets []*target
+	for _, address := range []string{*address, *peerAddress} {
+		if address == "" {
+			continue
+		}
+		u, err := url.Parse(address)
+		if err != nil || u.Scheme != "http" || u.Port() == "" {
+			return fmt.Errorf("%q is not http://host:port", address)
+		}
+		t := &target{host: u.Host, prefix: "bench_" + strings.ToLower(rand.Text()[:6])}
+		if err := t.seed(); err != nil {
+			return err
+		}
+		targets = append(targets, t)
+	}
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "per second\tregistry\tof bare\tpeer\tof bare\tregistry/peer")
+	for _, w := range workloads {
+		if !strings.Contains(w.name, *only) {
+			continue
+		}
+		row, err := compare(w, targets)
+		if err != nil {
+			return fmt.Errorf("%s: %w", w.name, err)
+		}
+		fmt.Fprintln(table, strings.Join(row, "\t"))
+	}
+	return table.Flush()
+}
+
+// compare lets the servers take turns, so that a change in the machine's speed hits them alike.
+func compare(w workload, targets []*target) ([]string, error) {
+	trials := make([]*trial, len(targets))
+	for i, t := range targets {
+		var err error
+		if trials[i], err = w.prepare(t); err != nil {
+			return nil, err
+		}
+		defer trials[i].close()
+	}
+	rates, ofBare := make([][]float64, len(trials)), make([][]float64, len(trials))
+	for round := range *rounds {
+		for i, trial := range trials {
+			if trial.measure == nil {
+				continue
+			}
+			rate, err := trial.measure(round)
+			if err != nil {
+				return nil, err
+			}
+			if rates[i] = append(rates[i], rate); trial.bare != nil {
+				bareRate, err := trial.bare.rate()
+				if err != nil {
+					return nil, err
+				}
+				ofBare[i] = append(ofBare[i], rate/bareRate)
+			}
+		}
+	}
+	row := []string{w.name}
+	for i := range trials {
+		row = append(row, median("%.1f", rates[i]), median("%.2f", ofBare[i]))
+	}
+	if len(rates) == 2 && rates[0] != nil && rates[1] != nil {
+		row = append(row, fmt.Sprintf("%.1f", load.Median(rates[0])/load.Median(rates[1])))
+	}
+	return row, nil
+}
+
+func median(format string, values []float64) string {
+	if values == nil {
+		return "-"
+	}
+	return fmt.Sprintf(format, load.Median(values))
+}
