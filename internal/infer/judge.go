@@ -219,7 +219,8 @@ func (r rules) doubtMix(c *column, v *verdict) {
 		case strays.count == 0, members.flags.Has(cell.LeadingZero):
 		case members.count == values.count && r.given != cell.Convention{}:
 			v.doubt(MixedTypes, "%s is not %s as the decimal and date_order options read it, so the column is text", strays.first, family.noun)
-		case 10*strays.count <= values.count:
+		case 10*strays.count <= values.count,
+			members.count > 0 && family.kinds[0] == cell.Number && c.flagged(cell.NearNumber).count == strays.count:
 			v.doubt(MixedTypes, "%d of %d values %s not %s, the first being %s, so the column is text; if that means null, name it in the null option",
 				strays.count, values.count, verb(strays.count, "is", "are"), family.noun, strays.first)
 		}

@@ -101,6 +101,7 @@ func TestTypeOfAColumn(t *testing.T) {
 		{"dates among zoned times", "2024-03-09|2024-03-09T09:30Z", "string | mixed_zones"},
 		{"nanoseconds out of their range", "9999-12-31T00:00:00Z|2024-03-09T09:30:00.123456789Z", "string"},
 		{"one text in ten", nine + "x", "string | mixed_types"},
+		{"what spreadsheets put among numbers", "1|(3.5)|3.5-|#DIV/0!|１９|$", "string | mixed_types"},
 		{"one text in nine", nine[2:] + "x", "string"},
 	} {
 		t.Run(tc.name, func(t *testing.T) {

@@ -99,7 +99,7 @@ func TestBrokenFiles(t *testing.T) {
 		{"a line cut short", "{\"a\":1\n{\"a\":2}", `line 2, column 1: broken JSON: expected ',' or '}', found '{', in the row that starts on line 1`},
 		{"an array never closed", "[{\"a\":1}\n", `line 1, column 9: broken JSON: expected ',' or ']', found the end of the file`},
 		{"single quotes", "{'a': 1}", `line 1, column 2: broken JSON: expected a key in double quotes, found '\''`},
-		{"a comment", "// rows\n{\"a\":1}", `line 1, column 1: broken JSON: expected a value, found '/'`},
+		{"a comment", "// rows\n{\"a\":1}", `line 1, column 1: broken JSON: expected a value, found '/' (JSON has no comments)`},
 		{"no object", "[]", "line 1: the JSON has no object to read as a row"},
 	})
 }

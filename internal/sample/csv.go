@@ -3,7 +3,13 @@ package sample
 import (
 	"bytes"
 	"fmt"
+	"math/bits"
 	"unicode/utf8"
+)
+
+const (
+	lastControl = 0x1f
+	noBreak     = "\u00a0"
 )
 
 // A csvScanner splits delimited text into rows of cells.
@@ -12,7 +18,8 @@ type csvScanner struct {
 	chunk    *chunk
 	maxCells int
 
-	stops   stops
+	stops   bitmap // what may end a cell, and any space next to that
+	spaces  bitmap
 	i       int
 	line    int64
 	cells   [][]byte
@@ -22,26 +29,30 @@ type csvScanner struct {
 
 func (s *csvScanner) start(c *chunk) {
 	s.chunk, s.i, s.line = c, 0, c.line
-	s.stops = findStops(s.stops, c.data, s.delimiter)
+	s.stops = s.stops.mark(c.data, '"', s.delimiter, lastControl)
+	s.spaces = s.spaces.mark(c.data, noBreak[0], noBreak[1], ' ')
+	s.stops.addAdjacent(s.spaces)
 }
 
 // row reads the row at s.i into s.cells. An empty line has one empty cell.
 func (s *csvScanner) row() error {
+	data := s.chunk.data
 	s.cells, s.scratch = s.cells[:0], s.scratch[:0]
 	for {
-		ended := s.plainCells()
-		if !ended {
-			text, err := s.anyCell()
-			if err != nil {
+		text, ok := s.simpleCell(s.bareCells())
+		if !ok {
+			var err error
+			if text, err = s.anyCell(); err != nil {
 				return err
 			}
-			if len(s.cells) < s.maxCells {
-				s.cells = append(s.cells, trimSpace(text))
-			} else if len(trimSpace(text)) > 0 {
-				return &LimitError{Limit: ColumnCount, Max: int64(s.maxCells), Line: s.line}
-			}
+			text = trimSpace(text)
 		}
-		if data := s.chunk.data; s.i == len(data) || isLineEnd(data[s.i]) {
+		if len(s.cells) < s.maxCells {
+			s.cells = append(s.cells, text)
+		} else if len(text) > 0 {
+			return &LimitError{Limit: ColumnCount, Max: int64(s.maxCells), Line: s.line}
+		}
+		if s.i == len(data) || isLineEnd(data[s.i]) {
 			s.i = pastLineEnd(data, s.i)
 			s.line++
 			return nil
@@ -50,36 +61,50 @@ func (s *csvScanner) row() error {
 	}
 }
 
-// plainCells is the hot path. It reads cells for as long as they need no
-// unescaping or trimming, and reports whether that took it to the row's end.
-func (s *csvScanner) plainCells() (ended bool) {
-	data, stops, i := s.chunk.data, s.stops, s.i
-	cells, n := s.cells[:min(cap(s.cells), s.maxCells)], len(s.cells)
-	for n < len(cells) {
-		start, end := i, stops.next(i)
-		after := end
-		if end == i && i < len(data) && data[i] == '"' {
-			start, end = i+1, stops.next(i+1)
-			for end < len(data) && data[end] == s.delimiter && s.delimiter != noDelimiter {
-				end = stops.next(end + 1)
-			}
-			if after = end + 1; end == len(data) || data[end] != '"' || s.backslash {
+// bareCells is the hot path. It reads cells for as long as each next stop is a
+// delimiter, and returns the first stop that is not.
+func (s *csvScanner) bareCells() (stop int) {
+	data, i, n := s.chunk.data, s.i, len(s.cells)
+	if s.delimiter == noDelimiter {
+		return s.stops.next(i)
+	}
+	cells := s.cells[:min(cap(s.cells), s.maxCells)]
+	base, word := i, s.stops[i>>6]>>(i&63)
+	for ; ; word &= word - 1 {
+		for word == 0 {
+			base = base | 63 + 1
+			word = s.stops[base>>6]
+		}
+		stop = base + bits.TrailingZeros64(word)
+		if uint(stop) >= uint(len(data)) || data[stop] != s.delimiter || uint(n) >= uint(len(cells)) {
+			s.cells, s.i = cells[:n], i
+			return stop
+		}
+		cells[n], n, i = data[i:stop], n+1, stop+1
+	}
+}
+
+// simpleCell reads the cell at s.i, whose first stop is given, if it needs no
+// trimming and no unescaping and is on one line.
+func (s *csvScanner) simpleCell(stop int) (text []byte, ok bool) {
+	data, start := s.chunk.data, s.i
+	if stop == len(data) || isLineEnd(data[stop]) {
+		s.i = stop
+		return data[start:stop], true
+	}
+	if stop != start || data[stop] != '"' || s.backslash {
+		return nil, false
+	}
+	for stop = s.stops.next(stop + 1); stop+1 < len(data) && !isLineEnd(data[stop]); stop = s.stops.next(stop + 1) {
+		if data[stop] == '"' {
+			if !s.endsCell(data[stop+1]) || maybeSpace[data[start+1]]|maybeSpace[data[stop-1]] != 0 {
 				break
 			}
+			s.i = stop + 1
+			return data[start+1 : stop], true
 		}
-		if after >= len(data) || end > start && maybeSpace[data[start]]|maybeSpace[data[end-1]] != 0 {
-			break
-		}
-		if c := data[after]; isLineEnd(c) {
-			cells[n], n, i, ended = data[start:end], n+1, after, true
-			break
-		} else if c != s.delimiter {
-			break
-		}
-		cells[n], n, i = data[start:end], n+1, after+1
 	}
-	s.cells, s.i = cells[:n], i
-	return ended
+	return nil, false
 }
 
 // anyCell reads the cell at s.i, up to the delimiter or line end after it.
@@ -139,7 +164,6 @@ var maybeSpace = [256]uint8{' ': 1, '\t': 1, '\r': 1, '\n': 1, 0xc2: 1, 0xa0: 1}
 
 // trimSpace also trims no-break spaces, in UTF-8 and in Windows-1252.
 func trimSpace(text []byte) []byte {
-	const noBreak = "\u00a0"
 	for len(text) > 0 && maybeSpace[text[0]]|maybeSpace[text[len(text)-1]] != 0 {
 		size := len(text)
 		for len(text) > 0 && text[0] < utf8.RuneSelf && maybeSpace[text[0]] != 0 {

@@ -11,7 +11,7 @@ import (
 type jsonScanner struct {
 	chunk    *chunk
 	data     []byte
-	stops    stops
+	stops    bitmap // what may end a string
 	maxDepth int
 
 	i             int
@@ -225,6 +225,9 @@ func (s *jsonScanner) expected(i int, what string) int {
 		found = "'{'" // cutJSON took it for the start of a row
 	}
 	reason := fmt.Sprintf("broken JSON: expected %s, found %s", what, found)
+	if c := s.peek(i); c == '/' || c == '#' {
+		reason += " (JSON has no comments)"
+	}
 	if s.rowLine > 0 && s.rowLine < s.chunk.after(s.data[:i]).line {
 		reason += fmt.Sprintf(", in the row that starts on line %d", s.rowLine)
 	}

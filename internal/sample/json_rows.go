@@ -13,6 +13,9 @@ const (
 	afterItem
 )
 
+// codeFence starts the lines around JSON that was copied from Markdown.
+const codeFence = "```"
+
 func (f *File) openJSON(s *stream, head []byte) {
 	f.text, f.next.line, f.Format.Kind = s, 1, JSON
 	if first := bytes.TrimSpace(head[:lineEnd(head, 0)]); first[0] == '{' && (len(first) == sniffBytes || first[len(first)-1] == '}') {
@@ -23,7 +26,7 @@ func (f *File) openJSON(s *stream, head []byte) {
 func (s *Scanner) startJSONChunk() {
 	s.json = jsonScanner{
 		chunk: &s.chunk, data: s.chunk.data, maxDepth: s.file.limits.MaxDepth,
-		line: s.chunk.line, tokens: s.json.tokens, stops: findStops(s.json.stops, s.chunk.data, '\\'),
+		line: s.chunk.line, tokens: s.json.tokens, stops: s.json.stops.mark(s.chunk.data, '"', '\\', lastControl),
 	}
 	if s.chunk.inArray {
 		s.json.state = afterComma
@@ -67,6 +70,8 @@ func (s *jsonScanner) toRow() bool {
 			s.state = afterOpening
 		case s.state == outsideArray && bytes.HasPrefix(s.data[s.i:], []byte(utf8BOM)):
 			s.i += len(utf8BOM) - 1 // left by joining two files
+		case s.state == outsideArray && bytes.HasPrefix(s.data[s.i:], []byte(codeFence)):
+			s.i = lineEnd(s.data, s.i) - 1
 		case s.state == outsideArray:
 			return true
 		case s.state != afterComma && c == ']':
@@ -107,6 +112,8 @@ func cutJSON(data []byte, inArray bool) (end int, endInArray bool) {
 			}
 		case c == '"':
 			i = stringEnd(data, i)
+		case c == '`' && !inArray:
+			i = lineEnd(data, i) - 1
 		case c == ']':
 			inArray = false
 		case c == ',' && inArray, c == '\n' && !inArray:

@@ -96,7 +96,7 @@ func isBinary(head []byte, delimiter byte) bool {
 
 var (
 	// jsonStart lets comments through, to be refused as broken JSON and not misread as a table.
-	jsonStart = regexp.MustCompile(`^(\{|\[\s*($|[-\d"'{\[\]]|(true|false|null|NaN)\b)|((//|#|/\*).*\s+)+(\[\s*)?\{\s*")`)
+	jsonStart = regexp.MustCompile(`^(\{|\[\s*($|[-\d"'{\[\]]|(true|false|null|NaN)\b)|((//|#|/\*|\x60{3}).*\s+)+(\[\s*)?\{\s*")`)
 	// bracketedCell is how a table may start: {3F2B…},lamp or [2024] Sales.
 	bracketedCell = regexp.MustCompile(`^(\{[^"'{}:\s]+\}|\[[^"{\[\]\r\n]+\][ \t]*[^\s\[{])`)
 	markupStart   = regexp.MustCompile(`^(?i)<(\?xml|!doctype|html)`)

@@ -188,7 +188,7 @@ func checkJSON(t *testing.T, text []byte) {
 		}
 	}
 
-	ours := []string{"NaN", "Infinity", utf8BOM} // which encoding/json refuses
+	ours := []string{"NaN", "Infinity", utf8BOM, codeFence} // which encoding/json refuses
 	for _, extension := range ours {
 		if bytes.Contains(text, []byte(extension)) {
 			return
@@ -220,18 +220,18 @@ func FuzzJSON(f *testing.F) {
 	f.Fuzz(checkJSON)
 }
 
-func TestStopsAreThoseOfAPlainLoop(t *testing.T) {
+func TestMarksAreThoseOfAPlainLoop(t *testing.T) {
 	data := make([]byte, 4096)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(data)
-	want := make([]byte, len(data)/8)
+	want := make([]uint64, len(data)/64)
 	for i, c := range data {
-		if c == '"' || c == ';' || c < ' ' {
-			want[i/8] |= 1 << (i % 8)
+		if c == '"' || c == 0xc2 || c <= ' ' {
+			want[i/64] |= 1 << (i % 64)
 		}
 	}
-	for name, mark := range map[string]func(marks, data []byte, also byte){"native": markStops, "portable": markStopsPortably} {
-		got := make([]byte, len(want))
-		if mark(got, data, ';'); !bytes.Equal(got, want) {
+	for name, mark := range map[string]func([]uint64, []byte, byte, byte, byte){"native": markBlocks, "portable": markBlocksPortably} {
+		got := make([]uint64, len(want))
+		if mark(got, data, '"', 0xc2, ' '); !cmp.Equal(got, want) {
 			t.Errorf("%s marks differ", name)
 		}
 	}

@@ -52,6 +52,10 @@ const (
 	PastFloat   // a float loses a digit of it
 	PastDouble  // the shortest print of its double is another number
 
+	// NearNumber marks Text that spreadsheets put among numbers: (3.5), 3.5-,
+	// #DIV/0!, full-width digits, or a unit such as $ or [kg].
+	NearNumber
+
 	Spelled        // a date or time that is not ISO 8601
 	DayFirstOnly   // 25/03/2024
 	MonthFirstOnly // 03/25/2024

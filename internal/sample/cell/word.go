@@ -24,16 +24,17 @@ func symbolShape(text []byte) Shape {
 	switch string(text) {
 	case "-", `\N`, "0000-00-00", "0000-00-00 00:00:00":
 		return Marker
+	case "$", "€", "£", "¥", "%":
+		return NearNumber
 	}
-	switch rest := text[1:]; text[0] {
-	case '#':
-		if bytes.EqualFold(rest, []byte("n/a")) {
-			return Marker
-		}
-	case '+', '-':
-		if 0 < len(rest) && len(rest) <= longestWord && wordShape(rest) == NotFinite {
-			return NotFinite
-		}
+	switch first, rest, last := text[0], text[1:], text[len(text)-1]; {
+	case first == '#' && bytes.EqualFold(rest, []byte("n/a")):
+		return Marker
+	case (first == '+' || first == '-') && 0 < len(rest) && len(rest) <= longestWord && wordShape(rest) == NotFinite:
+		return NotFinite
+	case first == '(' && last == ')', first == '[' && last == ']', isDigit(first) && last == '-',
+		first == '#' && (last == '!' || last == '?'), first == "０"[0] && "０" <= string(text) && string(text) < "：":
+		return NearNumber
 	}
 	return Text
 }
