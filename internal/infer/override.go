@@ -22,11 +22,12 @@ func newNullMarkers(option []string) nullMarkers {
 }
 
 func (m nullMarkers) has(text []byte) bool {
-	return len(m) > 0 && m.search(text)
-}
-
-func (m nullMarkers) search(text []byte) bool {
-	return slices.ContainsFunc(m, func(marker string) bool { return marker == string(text) })
+	for _, marker := range m { //nolint:modernize // slices.Contains would copy text to a string
+		if marker == string(text) {
+			return true
+		}
+	}
+	return false
 }
 
 // overrides are the types that the type option forces.
