@@ -47,6 +47,8 @@ type commands struct {
 
 	Plan  planCommand  `cmd:"" group:"Warehouse" help:"Write the SQL that takes a table to a version."`
 	Apply applyCommand `cmd:"" group:"Warehouse" help:"Bring a Postgres or MySQL table in step with a source."`
+
+	Historize historizeCommand `cmd:"" group:"Warehouse" help:"Record what changed in a table, in its history table."`
 }
 
 // The exit statuses.
