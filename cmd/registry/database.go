@@ -28,7 +28,8 @@ func (o operator) connect(ctx context.Context, create bool) (client *api.Client,
 	if o.Database == "" {
 		return o.client(), func() {}, nil
 	}
-	if _, err := os.Stat(o.Database); err != nil && !create && !strings.Contains(o.Database, "://") {
+	// What may hold a password is left to store.Open, whose errors do not quote it.
+	if _, err := os.Stat(o.Database); err != nil && !create && !strings.Contains(o.Database, "://") && !strings.Contains(o.Database, "password") {
 		return nil, nil, fmt.Errorf("open the database: %w", err)
 	}
 	db, err := store.Open(ctx, o.Database)
@@ -101,7 +102,7 @@ var shellWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
 // databaseArgument is a location as it can be pasted into a shell, unless it holds a password.
 func databaseArgument(location string) string {
 	if u, err := url.Parse(location); store.IsPostgres(location) && (err != nil || u.Redacted() != u.String() || strings.Contains(u.RawQuery, "password")) {
-		return `"$REGISTRY_DATABASE"`
+		return `"${REGISTRY_DATABASE:?set it to the database URL}"`
 	}
 	if shellWord.MatchString(location) {
 		return location

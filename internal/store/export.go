@@ -2,6 +2,7 @@ package store
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -26,8 +27,12 @@ type backupLine struct {
 	SHA256 string `json:"sha256,omitempty"`
 }
 
-// exportPage is how many rows one query reads, so that a slow reader of the backup holds no query open.
-const exportPage = 200
+// A page of an export is bounded by its size too, since one row may hold a schema of megabytes.
+const (
+	firstPageRows = 32
+	maxPageRows   = 1024
+	pageBytes     = 4 << 20
+)
 
 // Export implements registry.Store.
 func (s *Store) Export(ctx context.Context, w io.Writer) error {
@@ -40,13 +45,13 @@ func (s *Store) Export(ctx context.Context, w io.Writer) error {
 		return err
 	}
 	out, sum := bufio.NewWriterSize(w, 64<<10), sha256.New()
-	lines := json.NewEncoder(io.MultiWriter(out, sum))
-	lines.SetEscapeHTML(false)
+	summed := io.MultiWriter(out, sum)
+	lines := newLineEncoder(summed)
 	if err := lines.Encode(backupLine{Format: backupFormat}); err != nil {
 		return err
 	}
 	for _, t := range tables {
-		if err := t.export(ctx, tx, lines); err != nil {
+		if err := t.export(ctx, tx, summed); err != nil {
 			return fmt.Errorf("export %s: %w", t.name, err)
 		}
 	}
@@ -56,34 +61,50 @@ func (s *Store) Export(ctx context.Context, w io.Writer) error {
 	return out.Flush()
 }
 
-func (t table) export(ctx context.Context, tx runner, lines *json.Encoder) error {
-	key := strings.Join(t.names()[:t.key], ", ")
+// export reads a page at a time, so that a slow reader of the backup holds no query open.
+func (t table) export(ctx context.Context, tx runner, w io.Writer) error {
+	var page bytes.Buffer
 	var last []any
-	for {
-		var f filter
-		after := make([]string, len(last))
-		for i, value := range last {
-			after[i] = f.arg(value)
-		}
-		f.when(last != nil, "("+key+") > ("+strings.Join(after, ", ")+")")
-		query := f.query("SELECT "+strings.Join(t.names(), ", ")+" FROM "+t.name, key, exportPage)
-		page, err := selectAll(ctx, tx, query, func(row *[]any) []any {
-			*row = t.values()
-			return *row
-		})
-		if err != nil {
-			return err
-		}
-		for _, row := range page {
-			if err := t.encode(row, lines); err != nil {
+	for limit := firstPageRows; ; {
+		page.Reset()
+		found, kept, lines := 0, 0, newLineEncoder(&page)
+		query := t.selectAfter(last, limit)
+		query.each = func(r row) error {
+			if found++; page.Len() >= pageBytes {
+				return nil // the next page reads it again
+			}
+			values := t.values()
+			if err := r.Scan(values...); err != nil {
 				return err
 			}
-			last = row[:t.key]
+			kept, last = kept+1, values[:t.key]
+			return t.encode(values, lines)
 		}
-		if len(page) < exportPage {
-			return nil
+		if err := tx.run(ctx, query); err != nil {
+			return err
 		}
+		if _, err := page.WriteTo(w); err != nil || found < limit && found == kept {
+			return err
+		}
+		limit = min(2*kept, maxPageRows)
 	}
+}
+
+func (t table) selectAfter(last []any, limit int) statement {
+	var f filter
+	key := strings.Join(t.names()[:t.key], ", ")
+	after := make([]string, len(last))
+	for i, value := range last {
+		after[i] = f.arg(value)
+	}
+	f.when(last != nil, "("+key+") > ("+strings.Join(after, ", ")+")")
+	return f.query("SELECT "+strings.Join(t.names(), ", ")+" FROM "+t.name, key, limit)
+}
+
+func newLineEncoder(w io.Writer) *json.Encoder {
+	lines := json.NewEncoder(w)
+	lines.SetEscapeHTML(false)
+	return lines
 }
 
 func (t table) encode(row []any, lines *json.Encoder) (err error) {

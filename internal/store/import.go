@@ -54,7 +54,15 @@ func (s *Store) Import(ctx context.Context, backup io.Reader) error {
 		}
 		batch = batch[:0]
 	}
-	return tx.run(ctx, sqlOf("COMMIT"))
+	var counted bool
+	err = tx.run(ctx, sqlOf(`SELECT last_change = (SELECT coalesce(max(sequence), 0) FROM changes) FROM registry`).into(&counted))
+	if err != nil {
+		return err
+	}
+	if !counted {
+		return in.damaged("the table registry has no row whose last_change is the end of the change log")
+	}
+	return tx.run(context.WithoutCancel(ctx), sqlOf("COMMIT"))
 }
 
 type backupReader struct {
@@ -145,12 +153,13 @@ func insertRow(line backupLine) (statement, error) {
 		return statement{}, fmt.Errorf("there is no table %q", line.Table)
 	}
 	t := tables[i]
+	values, err := t.decode(line.Row)
+	if err != nil {
+		return statement{}, err
+	}
 	var f filter
-	marks := make([]string, len(t.columns))
-	for i, value := range t.values() {
-		if err := json.Unmarshal(line.Row[t.columns[i].name], value); err != nil {
-			return statement{}, fmt.Errorf("%s.%s: %w", t.name, t.columns[i].name, err)
-		}
+	marks := make([]string, len(values))
+	for i, value := range values {
 		marks[i] = f.arg(value)
 	}
 	sql := "INSERT INTO " + t.name + " (" + strings.Join(t.names(), ", ") + ") VALUES (" + strings.Join(marks, ", ") + ")"
@@ -158,4 +167,22 @@ func insertRow(line backupLine) (statement, error) {
 		sql += " ON CONFLICT DO NOTHING"
 	}
 	return sqlOf(sql, f.args...), nil
+}
+
+func (t table) decode(row map[string]json.RawMessage) ([]any, error) {
+	names, values := t.names(), t.values()
+	for name := range row {
+		if !slices.Contains(names, name) {
+			return nil, fmt.Errorf("the table %s has no column %q", t.name, name)
+		}
+	}
+	for i, name := range names {
+		if _, isText := values[i].(*string); row[name] == nil || isText && string(row[name]) == "null" {
+			return nil, fmt.Errorf("%s.%s is missing", t.name, name)
+		}
+		if err := json.Unmarshal(row[name], values[i]); err != nil {
+			return nil, fmt.Errorf("%s.%s: %w", t.name, name, err)
+		}
+	}
+	return values, nil
 }

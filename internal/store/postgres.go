@@ -1,9 +1,12 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"net"
+	"regexp"
 	"runtime"
 	"strings"
 	"time"
@@ -53,9 +56,13 @@ func openPostgres(ctx context.Context, url string) (database, error) {
 	return &postgres{pool}, err
 }
 
+// strayPassword matches a URL whose password has a bare / or #. It may parse,
+// with parts of the password as the host and the database, which errors then quote.
+var strayPassword = regexp.MustCompile(`://[^/#?]*[/#][^?]*@`)
+
 func poolConfig(url string) (*pgxpool.Config, error) {
 	config, err := pgxpool.ParseConfig(url)
-	if err != nil {
+	if err != nil || strayPassword.MatchString(url) {
 		// pgx's own message quotes the URL, and cannot find the password in a malformed one.
 		return nil, errors.New("the database URL is not valid: it looks like postgres://user:password@host:5432/database?sslmode=require, with special characters percent-encoded")
 	}
@@ -89,16 +96,33 @@ func behindPooler(ctx context.Context, conn *pgx.Conn) (bool, error) {
 // migratePostgres holds a lock on one connection while goose works on another,
 // so that servers that start together take turns.
 func migratePostgres(ctx context.Context, lock *pgx.Conn, config pgx.ConnConfig) error {
-	if _, err := lock.Exec(ctx, fmt.Sprintf("BEGIN; SELECT pg_advisory_xact_lock(%d)", migrationLock)); err != nil {
+	if err := lockMigrations(ctx, lock); err != nil {
 		return connectError(err)
 	}
 	db := stdlib.OpenDB(config)
 	defer db.Close()
-	if err := migrate(ctx, db, goose.DialectPostgres, "postgres"); err != nil {
-		return err
+	err := migrate(ctx, db, goose.DialectPostgres, "postgres")
+	_, lost := lock.Exec(ctx, "COMMIT")
+	refusal, refused := errors.AsType[*pgconn.PgError](err)
+	if _, network := errors.AsType[net.Error](err); lost != nil || network || refused && outage(refusal) != "" {
+		return &registry.UnavailableError{Reason: databaseAway, Cause: cmp.Or(err, lost)}
 	}
-	_, err := lock.Exec(ctx, "COMMIT")
 	return err
+}
+
+// lockMigrations waits outside any transaction. Waiting in one would take a
+// pooler's connection, and the server that has the lock needs a second.
+func lockMigrations(ctx context.Context, conn *pgx.Conn) error {
+	for {
+		results, err := conn.PgConn().Exec(ctx, fmt.Sprintf("BEGIN; SELECT 1 WHERE pg_try_advisory_xact_lock(%d)", migrationLock)).ReadAll()
+		if err != nil || len(results[1].Rows) > 0 {
+			return err
+		}
+		if _, err := conn.Exec(ctx, "ROLLBACK"); err != nil {
+			return err
+		}
+		time.Sleep(25 * time.Millisecond)
+	}
 }
 
 func (p *postgres) close() { p.pool.Close() }

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"time"
 
 	"github.com/pressly/goose/v3"
@@ -20,7 +21,13 @@ import (
 // sqliteFile has one connection for writes, so that they queue in order rather than poll for the lock.
 type sqliteFile struct{ readers, writer *sql.DB }
 
+// postgresKeywords matches libpq's other notation, which would become a file named after a password.
+var postgresKeywords = regexp.MustCompile(`(^|\s)(host|dbname|user|password)\s*=`)
+
 func openSQLite(ctx context.Context, path string) (database, error) {
+	if postgresKeywords.MatchString(path) {
+		return nil, errors.New("name a Postgres database by a URL such as postgres://user@host/database, not by keywords")
+	}
 	absolute, err := filepath.Abs(path)
 	if err != nil {
 		return nil, err

@@ -12,11 +12,12 @@ type table struct {
 
 type column struct {
 	name string
-	// value returns a pointer to a Go value that holds the column, or nil for NULL.
+	// value returns a pointer to a Go value that can hold the column.
 	value func() any
 }
 
-func text(name string) column    { return column{name, func() any { return new(*string) }} }
+// text is never NULL. Through a **string, pgx would read the JSON text null as if it were.
+func text(name string) column    { return column{name, func() any { return new(string) }} }
 func integer(name string) column { return column{name, func() any { return new(*int64) }} }
 func boolean(name string) column { return column{name, func() any { return new(*bool) }} }
 func moment(name string) column  { return column{name, func() any { return new(*time.Time) }} }
