@@ -55,6 +55,12 @@ func (c *Cluster) Stop() { c.signal(os.Interrupt) }
 // Crash is Postgres's immediate shutdown: the next start recovers from the write-ahead log.
 func (c *Cluster) Crash() { c.signal(syscall.SIGQUIT) }
 
+// Give makes the server's user the owner of a folder, as a tablespace needs.
+func (c *Cluster) Give(dir string) error {
+	_, err := testenv.Daemon(dir, filepath.Join(c.bin, "postgres"))
+	return err
+}
+
 func (c *Cluster) signal(s os.Signal) {
 	if c.server != nil {
 		_ = c.server.Process.Signal(s)
