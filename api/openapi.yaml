@@ -7,7 +7,7 @@ info:
     writes the warehouse's `ALTER TABLE`, and says which pipelines and reports a change hits.
 
     - A body is read whatever `Content-Type` says, so a bare `curl --data-binary @file` works.
-    - An error is an RFC 9457 problem with a stable `code`. An unknown query parameter is an error.
+    - An error is an RFC 9457 problem with a stable `code`. A write refuses an unknown parameter or key.
     - A field path is dotted: `customer.address.city`, `items[].sku`, and `labels{}` for a map's values.
     - A list takes `limit` and `after`, and has `next` while more follows.
     - Reads may lag another server's writes by up to a second; `Cache-Control: no-cache` rules that out.

@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -63,10 +62,11 @@ func readStories(t *testing.T, page string) map[string][]step {
 func tell(t *testing.T, server *process, steps []step) {
 	const separator = "\x1e"
 	env := append(os.Environ(), "REGISTRY_URL="+server.URL, "PATH="+filepath.Dir(binary)+string(os.PathListSeparator)+os.Getenv("PATH"))
-	script := "set -eo pipefail; exec 2>&1\n"
+	lines := []string{"set -eo pipefail; exec 2>&1"}
 	for _, s := range steps {
-		script += fmt.Sprintf("printf '%s'\n%s\n", separator, strings.ReplaceAll(s.command, "http://127.0.0.1:8081", server.URL))
+		lines = append(lines, "printf "+separator, strings.ReplaceAll(s.command, "http://127.0.0.1:8081", server.URL))
 	}
+	script := strings.Join(lines, "\n")
 	if strings.Contains(script, "$WAREHOUSE") {
 		testenv.Program(t, "psql", "install Postgres's client (apt-get install postgresql-client)")
 		env = append(env, "WAREHOUSE="+pgtest.URL(t))

@@ -61,7 +61,9 @@ func startBare(body []byte, paths []string) (*bare, error) {
 	return b, nil
 }
 
-func (b *bare) rate() (float64, error) { return load.Rate(b.host, readers, *duration, load.Get(b.paths)) }
+func (b *bare) rate() (float64, error) {
+	return load.Rate(b.host, readers, *duration, load.Get(b.paths))
+}
 
 func (b *bare) stop() {
 	_ = b.cmd.Process.Kill()

@@ -31,7 +31,7 @@ type jsonFlag struct {
 }
 
 // AfterApply is called by kong.
-func (f *jsonFlag) AfterApply(out *console) error {
+func (f *jsonFlag) AfterApply(out *console) error { //nolint:unparam // kong asks for this signature
 	out.json = f.JSON
 	return nil
 }

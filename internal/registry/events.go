@@ -67,7 +67,7 @@ type Event struct {
 	Details
 }
 
-// Now, as a cursor, is the end of the change log.
+// Now is the cursor at the end of the change log.
 const Now int64 = -1
 
 // ChangeQuery asks for up to Limit changes past the cursor After.

@@ -11,6 +11,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"time"
 
 	"schemaregistry/internal/infer"
 	"schemaregistry/internal/sample"
@@ -29,12 +30,17 @@ type Observation struct {
 	Partial, Force bool
 }
 
+// inferenceWait lets a burst of small files queue, where a refusal would be needless.
+const inferenceWait = 500 * time.Millisecond
+
 // Infer profiles a file. It returns a *BusyError while too many others are being read.
 func (r *Registry) Infer(ctx context.Context, file io.Reader, options sample.Options, rows int64) (*infer.Profile, error) {
 	select {
 	case r.inferences <- struct{}{}:
 		defer func() { <-r.inferences }()
-	default:
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case <-time.After(inferenceWait):
 		return nil, &BusyError{Limit: cap(r.inferences)}
 	}
 	return infer.Read(ctx, file, infer.ReadOptions{Options: options, Limits: r.config.SampleLimits, Rows: rows})

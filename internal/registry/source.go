@@ -81,11 +81,6 @@ func (r *Registry) PatchSource(ctx context.Context, name string, patch Patch) (S
 	if err := admit(ctx, name); err != nil {
 		return Source{}, err
 	}
-	if patch.Level != nil || patch.Strict != nil || patch.Evolution != nil {
-		if err := CallerOf(ctx).Need(RoleAdmin); err != nil {
-			return Source{}, err
-		}
-	}
 	_, err := r.write(ctx, Target{Source: name}, func(w *write) error {
 		if err := w.needWritable(); err != nil {
 			return err

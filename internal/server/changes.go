@@ -114,15 +114,16 @@ func (q *query) wait() time.Duration {
 
 // parseDuration adds days, and bare seconds, to Go's units, and refuses a negative time.
 func parseDuration(text string) (time.Duration, error) {
-	unit := time.Duration(1)
-	if days, ok := strings.CutSuffix(text, "d"); ok && len(days) <= 5 {
-		text, unit = days+"h", 24
-	} else if _, err := strconv.Atoi(text); err == nil {
+	if digits, ok := strings.CutSuffix(text, "d"); ok {
+		days, err := strconv.ParseUint(digits, 10, 16)
+		return time.Duration(days) * 24 * time.Hour, err
+	}
+	if _, err := strconv.Atoi(text); err == nil {
 		text += "s"
 	}
 	d, err := time.ParseDuration(text)
 	if err == nil && d < 0 {
 		err = strconv.ErrRange
 	}
-	return d * unit, err
+	return d, err
 }

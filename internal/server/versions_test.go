@@ -41,7 +41,7 @@ func TestLevels(t *testing.T) {
 		"a field defaulted and then removed": {[]string{record("n:int"), record("n:int=0"), record()}, "FORWARD_TRANSITIVE FULL_TRANSITIVE"},
 	} {
 		var refused []string
-		for _, level := range strings.Fields("NONE BACKWARD BACKWARD_TRANSITIVE FORWARD FORWARD_TRANSITIVE FULL FULL_TRANSITIVE") {
+		for level := range strings.FieldsSeq("NONE BACKWARD BACKWARD_TRANSITIVE FORWARD FORWARD_TRANSITIVE FULL FULL_TRANSITIVE") {
 			source := name + " under " + level
 			if _, err := s.PatchSource(t.Context(), source, api.SourcePatch{Compatibility: &level}); err != nil {
 				t.Fatal(err)

@@ -3,6 +3,7 @@
 package route
 
 import (
+	"maps"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -76,9 +77,7 @@ func Send(w http.ResponseWriter, r *http.Request, reply *registry.Reply) {
 		w.WriteHeader(http.StatusNotModified)
 		return
 	}
-	for name, values := range reply.Header {
-		header[name] = values
-	}
+	maps.Copy(header, reply.Header)
 	_, _ = w.Write(reply.Body) // a client that has left needs no answer
 }
 
