@@ -24,6 +24,7 @@ tags:
   - {name: changes, description: The change log and its webhooks}
   - {name: stateless, description: Questions that store nothing}
   - {name: operations, description: "Health, tokens and backups"}
+  - {name: confluent, description: "Confluent Schema Registry's API, for Avro. It has its own error format, and ignores unknown query parameters."}
 
 paths:
   /v1/sources/{source}/samples:
@@ -817,6 +818,356 @@ paths:
               example: {openapi: 3.0.3}
         default: {$ref: "#/components/responses/Failure"}
 
+  /:
+    get:
+      operationId: confluentRoot
+      tags: [confluent]
+      x-role: public
+      security: []
+      summary: See that the registry is up; a browser is sent to /ui
+      responses:
+        "200": {description: It is up., content: {application/vnd.schemaregistry.v1+json: {example: {}}}}
+        default: {$ref: "#/components/responses/ConfluentFailure"}
+
+  /subjects:
+    get:
+      operationId: confluentListSubjects
+      tags: [confluent]
+      x-role: reader
+      summary: List the subjects
+      parameters: [{$ref: "#/components/parameters/subjectPrefix"}, {$ref: "#/components/parameters/deleted"}, {$ref: "#/components/parameters/deletedOnly"}, {$ref: "#/components/parameters/offset"}, {$ref: "#/components/parameters/atMost"}]
+      responses:
+        "200": {description: Their names., content: {application/vnd.schemaregistry.v1+json: {example: [orders-value]}}}
+        default: {$ref: "#/components/responses/ConfluentFailure"}
+
+  /subjects/{subject}:
+    parameters: [{$ref: "#/components/parameters/subject"}]
+    post:
+      operationId: confluentLookUp
+      tags: [confluent]
+      x-role: reader
+      summary: Find the version that has a schema
+      parameters: [{$ref: "#/components/parameters/deleted"}]
+      requestBody: {$ref: "#/components/requestBodies/ConfluentProposal"}
+      responses:
+        "200": {$ref: "#/components/responses/ConfluentVersion"}
+        default: {$ref: "#/components/responses/ConfluentFailure"}
+    delete:
+      operationId: confluentDeleteSubject
+      tags: [confluent]
+      x-role: admin
+      summary: Delete a subject
+      parameters: [{$ref: "#/components/parameters/permanent"}]
+      responses:
+        "200": {description: The versions deleted., content: {application/vnd.schemaregistry.v1+json: {example: [1, 2]}}}
+        default: {$ref: "#/components/responses/ConfluentFailure"}
+
+  /subjects/{subject}/versions:
+    parameters: [{$ref: "#/components/parameters/subject"}]
+    get:
+      operationId: confluentListVersions
+      tags: [confluent]
+      x-role: reader
+      summary: List a subject's versions
+      parameters: [{$ref: "#/components/parameters/deleted"}, {$ref: "#/components/parameters/deletedOnly"}, {$ref: "#/components/parameters/deletedAsNegative"}, {$ref: "#/components/parameters/offset"}, {$ref: "#/components/parameters/atMost"}]
+      responses:
+        "200": {description: Their numbers., content: {application/vnd.schemaregistry.v1+json: {example: [1, 2]}}}
+        default: {$ref: "#/components/responses/ConfluentFailure"}
+    post:
+      operationId: confluentRegister
+      tags: [confluent]
+      x-role: writer
+      summary: Register a schema, or import it with its id
+      parameters: [{$ref: "#/components/parameters/normalize"}]
+      requestBody: {$ref: "#/components/requestBodies/ConfluentProposal"}
+      responses:
+        "200": {description: The version made or found., content: {application/vnd.schemaregistry.v1+json: {example: {version: 1, id: 1, schema: '"string"'}}}}
+        default: {$ref: "#/components/responses/ConfluentFailure"}
+
+  /subjects/{subject}/versions/{version}:
+    parameters: [{$ref: "#/components/parameters/subject"}, {$ref: "#/components/parameters/versionRef"}]
+    get:
+      operationId: confluentGetVersion
+      tags: [confluent]
+      x-role: reader
+      summary: Get a version
+      parameters: [{$ref: "#/components/parameters/deleted"}, {$ref: "#/components/parameters/resolved"}]
+      responses:
+        "200": {$ref: "#/components/responses/ConfluentVersion"}
+        default: {$ref: "#/components/responses/ConfluentFailure"}
+    delete:
+      operationId: confluentDeleteVersion
+      tags: [confluent]
+      x-role: admin
+      summary: Delete a version
+      parameters: [{$ref: "#/components/parameters/permanent"}]
+      responses:
+        "200": {description: Its number., content: {application/vnd.schemaregistry.v1+json: {example: 1}}}
+        default: {$ref: "#/components/responses/ConfluentFailure"}
+
+  /subjects/{subject}/versions/{version}/schema:
+    parameters: [{$ref: "#/components/parameters/subject"}, {$ref: "#/components/parameters/versionRef"}]
+    get:
+      operationId: confluentGetVersionSchema
+      tags: [confluent]
+      x-role: reader
+      summary: Get a version's bare schema
+      parameters: [{$ref: "#/components/parameters/deleted"}, {$ref: "#/components/parameters/resolved"}]
+      responses:
+        "200": {$ref: "#/components/responses/ConfluentSchema"}
+        default: {$ref: "#/components/responses/ConfluentFailure"}
+
+  /subjects/{subject}/versions/{version}/referencedby:
+    parameters: [{$ref: "#/components/parameters/subject"}, {$ref: "#/components/parameters/versionRef"}]
+    get:
+      operationId: confluentListReferrers
+      tags: [confluent]
+      x-role: reader
+      summary: List the schemas that refer to a version
+      parameters: [{$ref: "#/components/parameters/deleted"}, {$ref: "#/components/parameters/offset"}, {$ref: "#/components/parameters/atMost"}]
+      responses:
+        "200": {description: Their ids., content: {application/vnd.schemaregistry.v1+json: {example: [7]}}}
+        default: {$ref: "#/components/responses/ConfluentFailure"}
+
+  /compatibility/subjects/{subject}/versions:
+    parameters: [{$ref: "#/components/parameters/subject"}]
+    post:
+      operationId: confluentCheckSubject
+      tags: [confluent]
+      x-role: reader
+      summary: Check a schema as a registration would
+      parameters: [{$ref: "#/components/parameters/verbose"}]
+      requestBody: {$ref: "#/components/requestBodies/ConfluentProposal"}
+      responses:
+        "200": {$ref: "#/components/responses/ConfluentVerdict"}
+        default: {$ref: "#/components/responses/ConfluentFailure"}
+
+  /compatibility/subjects/{subject}/versions/{version}:
+    parameters: [{$ref: "#/components/parameters/subject"}, {$ref: "#/components/parameters/versionRef"}]
+    post:
+      operationId: confluentCheckVersion
+      tags: [confluent]
+      x-role: reader
+      summary: Check a schema against one version
+      parameters: [{$ref: "#/components/parameters/verbose"}]
+      requestBody: {$ref: "#/components/requestBodies/ConfluentProposal"}
+      responses:
+        "200": {$ref: "#/components/responses/ConfluentVerdict"}
+        default: {$ref: "#/components/responses/ConfluentFailure"}
+
+  /schemas:
+    get:
+      operationId: confluentListSchemas
+      tags: [confluent]
+      x-role: reader
+      summary: List versions with their schemas
+      parameters: [{$ref: "#/components/parameters/subjectPrefix"}, {$ref: "#/components/parameters/deleted"}, {$ref: "#/components/parameters/latestOnly"}, {$ref: "#/components/parameters/offset"}, {$ref: "#/components/parameters/atMost"}]
+      responses:
+        "200": {description: The versions., content: {application/vnd.schemaregistry.v1+json: {example: [{subject: orders-value, version: 1, id: 1, schema: '"string"'}]}}}
+        default: {$ref: "#/components/responses/ConfluentFailure"}
+
+  /schemas/types:
+    get:
+      operationId: confluentListTypes
+      tags: [confluent]
+      x-role: reader
+      summary: List the schema types
+      responses:
+        "200": {description: Avro alone., content: {application/vnd.schemaregistry.v1+json: {example: [AVRO]}}}
+        default: {$ref: "#/components/responses/ConfluentFailure"}
+
+  /schemas/ids/{id}:
+    parameters: [{$ref: "#/components/parameters/schemaID"}]
+    get:
+      operationId: confluentGetSchema
+      tags: [confluent]
+      x-role: reader
+      summary: Get a schema by its id
+      parameters: [{$ref: "#/components/parameters/fetchMaxId"}, {$ref: "#/components/parameters/resolved"}, {$ref: "#/components/parameters/purged"}]
+      responses:
+        "200": {description: The schema and any references., content: {application/vnd.schemaregistry.v1+json: {example: {schema: '"string"'}}}}
+        default: {$ref: "#/components/responses/ConfluentFailure"}
+
+  /schemas/ids/{id}/schema:
+    parameters: [{$ref: "#/components/parameters/schemaID"}]
+    get:
+      operationId: confluentGetBareSchema
+      tags: [confluent]
+      x-role: reader
+      summary: Get a bare schema by its id
+      parameters: [{$ref: "#/components/parameters/resolved"}]
+      responses:
+        "200": {$ref: "#/components/responses/ConfluentSchema"}
+        default: {$ref: "#/components/responses/ConfluentFailure"}
+
+  /schemas/ids/{id}/subjects:
+    parameters: [{$ref: "#/components/parameters/schemaID"}]
+    get:
+      operationId: confluentListSubjectsOfID
+      tags: [confluent]
+      x-role: reader
+      summary: List the subjects that have a schema
+      parameters: [{$ref: "#/components/parameters/deleted"}, {$ref: "#/components/parameters/offset"}, {$ref: "#/components/parameters/atMost"}]
+      responses:
+        "200": {description: Their names., content: {application/vnd.schemaregistry.v1+json: {example: [orders-value]}}}
+        default: {$ref: "#/components/responses/ConfluentFailure"}
+
+  /schemas/ids/{id}/versions:
+    parameters: [{$ref: "#/components/parameters/schemaID"}]
+    get:
+      operationId: confluentListVersionsOfID
+      tags: [confluent]
+      x-role: reader
+      summary: List the versions that have a schema
+      parameters: [{$ref: "#/components/parameters/deleted"}, {$ref: "#/components/parameters/offset"}, {$ref: "#/components/parameters/atMost"}]
+      responses:
+        "200": {description: The versions., content: {application/vnd.schemaregistry.v1+json: {example: [{subject: orders-value, version: 1}]}}}
+        default: {$ref: "#/components/responses/ConfluentFailure"}
+
+  /config:
+    get:
+      operationId: confluentGetConfig
+      tags: [confluent]
+      x-role: reader
+      summary: Get the registry's level
+      responses:
+        "200": {$ref: "#/components/responses/ConfluentConfig"}
+        default: {$ref: "#/components/responses/ConfluentFailure"}
+    put:
+      operationId: confluentPutConfig
+      tags: [confluent]
+      x-role: admin
+      summary: Set the registry's level
+      requestBody: {$ref: "#/components/requestBodies/ConfluentConfig"}
+      responses:
+        "200": {description: The request., content: {application/vnd.schemaregistry.v1+json: {example: {compatibility: FULL}}}}
+        default: {$ref: "#/components/responses/ConfluentFailure"}
+    delete:
+      operationId: confluentDeleteConfig
+      tags: [confluent]
+      x-role: admin
+      summary: Unset the registry's level, and get the old one
+      responses:
+        "200": {$ref: "#/components/responses/ConfluentConfig"}
+        default: {$ref: "#/components/responses/ConfluentFailure"}
+
+  /mode:
+    get:
+      operationId: confluentGetMode
+      tags: [confluent]
+      x-role: reader
+      summary: Get the registry's mode
+      responses:
+        "200": {$ref: "#/components/responses/ConfluentMode"}
+        default: {$ref: "#/components/responses/ConfluentFailure"}
+    put:
+      operationId: confluentPutMode
+      tags: [confluent]
+      x-role: admin
+      summary: Set the registry's mode
+      parameters: [{$ref: "#/components/parameters/forceImport"}]
+      requestBody: {$ref: "#/components/requestBodies/ConfluentMode"}
+      responses:
+        "200": {$ref: "#/components/responses/ConfluentMode"}
+        default: {$ref: "#/components/responses/ConfluentFailure"}
+    delete:
+      operationId: confluentDeleteMode
+      tags: [confluent]
+      x-role: admin
+      summary: Unset the registry's mode, and get the old one
+      responses:
+        "200": {$ref: "#/components/responses/ConfluentMode"}
+        default: {$ref: "#/components/responses/ConfluentFailure"}
+
+  /config/{subject}:
+    parameters: [{$ref: "#/components/parameters/subject"}]
+    get:
+      operationId: confluentGetSubjectConfig
+      tags: [confluent]
+      x-role: reader
+      summary: Get a subject's level
+      parameters: [{$ref: "#/components/parameters/defaultToGlobal"}]
+      responses:
+        "200": {$ref: "#/components/responses/ConfluentConfig"}
+        default: {$ref: "#/components/responses/ConfluentFailure"}
+    put:
+      operationId: confluentPutSubjectConfig
+      tags: [confluent]
+      x-role: admin
+      summary: Set a subject's level
+      requestBody: {$ref: "#/components/requestBodies/ConfluentConfig"}
+      responses:
+        "200": {description: The request., content: {application/vnd.schemaregistry.v1+json: {example: {compatibility: FULL}}}}
+        default: {$ref: "#/components/responses/ConfluentFailure"}
+    delete:
+      operationId: confluentDeleteSubjectConfig
+      tags: [confluent]
+      x-role: admin
+      summary: Unset a subject's level, and get the old one
+      responses:
+        "200": {$ref: "#/components/responses/ConfluentConfig"}
+        default: {$ref: "#/components/responses/ConfluentFailure"}
+
+  /mode/{subject}:
+    parameters: [{$ref: "#/components/parameters/subject"}]
+    get:
+      operationId: confluentGetSubjectMode
+      tags: [confluent]
+      x-role: reader
+      summary: Get a subject's mode
+      parameters: [{$ref: "#/components/parameters/defaultToGlobal"}]
+      responses:
+        "200": {$ref: "#/components/responses/ConfluentMode"}
+        default: {$ref: "#/components/responses/ConfluentFailure"}
+    put:
+      operationId: confluentPutSubjectMode
+      tags: [confluent]
+      x-role: admin
+      summary: Set a subject's mode
+      parameters: [{$ref: "#/components/parameters/forceImport"}]
+      requestBody: {$ref: "#/components/requestBodies/ConfluentMode"}
+      responses:
+        "200": {$ref: "#/components/responses/ConfluentMode"}
+        default: {$ref: "#/components/responses/ConfluentFailure"}
+    delete:
+      operationId: confluentDeleteSubjectMode
+      tags: [confluent]
+      x-role: admin
+      summary: Unset a subject's mode, and get the old one
+      responses:
+        "200": {$ref: "#/components/responses/ConfluentMode"}
+        default: {$ref: "#/components/responses/ConfluentFailure"}
+
+  /contexts:
+    get:
+      operationId: confluentListContexts
+      tags: [confluent]
+      x-role: reader
+      summary: List the contexts
+      responses:
+        "200": {description: The default one alone., content: {application/vnd.schemaregistry.v1+json: {example: ["."]}}}
+        default: {$ref: "#/components/responses/ConfluentFailure"}
+
+  /v1/metadata/id:
+    get:
+      operationId: confluentGetClusterID
+      tags: [confluent]
+      x-role: reader
+      summary: Get the cluster's name
+      responses:
+        "200": {description: A fixed name., content: {application/vnd.schemaregistry.v1+json: {example: {scope: {path: [], clusters: {kafka-cluster: "", schema-registry-cluster: schema-registry}}}}}}
+        default: {$ref: "#/components/responses/ConfluentFailure"}
+
+  /v1/metadata/version:
+    get:
+      operationId: confluentGetServerVersion
+      tags: [confluent]
+      x-role: reader
+      summary: Get the server's release
+      responses:
+        "200": {description: Its version and commit., content: {application/vnd.schemaregistry.v1+json: {example: {version: v1.0.0, commitId: 3f2a9c1}}}}
+        default: {$ref: "#/components/responses/ConfluentFailure"}
+
 components:
   securitySchemes:
     bearer: {type: http, scheme: bearer}
@@ -856,6 +1207,23 @@ components:
     columnType: {name: type, in: query, description: "`column:type`, such as `store_id:string` or `amount:decimal(12,2)`.", schema: {type: array, items: {type: string}}}
     sheet: {name: sheet, in: query, description: The sheet of a workbook., schema: {type: string}}
     record: {name: record, in: query, description: The element of an XML file that is a row., schema: {type: string}}
+    subject: {name: subject, in: path, required: true, description: "A source's name, percent-encoded.", schema: {type: string}, example: orders-value}
+    schemaID: {name: id, in: path, required: true, description: A schema's id., schema: {type: integer}, example: 1}
+    deleted: {name: deleted, in: query, description: "Include what is soft-deleted.", schema: {type: boolean}}
+    deletedOnly: {name: deletedOnly, in: query, description: "Only what is soft-deleted.", schema: {type: boolean}}
+    deletedAsNegative: {name: deletedAsNegative, in: query, description: "List soft-deleted versions too, as negative numbers.", schema: {type: boolean}}
+    subjectPrefix: {name: subjectPrefix, in: query, description: "Only subjects that start with this.", schema: {type: string}}
+    offset: {name: offset, in: query, description: "How many to skip.", schema: {type: integer}}
+    atMost: {name: limit, in: query, description: "The most to return. By default, all.", schema: {type: integer}}
+    normalize: {name: normalize, in: query, description: "Store the schema in its plainest spelling.", schema: {type: boolean}}
+    permanent: {name: permanent, in: query, description: "Purge what is soft-deleted.", schema: {type: boolean}}
+    verbose: {name: verbose, in: query, description: "Add `messages`, with the reasons.", schema: {type: boolean}}
+    latestOnly: {name: latestOnly, in: query, description: "One version of each subject.", schema: {type: boolean}}
+    resolved: {name: format, in: query, description: "`resolved` writes out the types that the schema refers to.", schema: {type: string}}
+    fetchMaxId: {name: fetchMaxId, in: query, description: "Add the highest id.", schema: {type: boolean}}
+    purged: {name: purged, in: query, description: "For an admin: also find an id whose versions were all purged.", schema: {type: boolean}}
+    defaultToGlobal: {name: defaultToGlobal, in: query, description: "Answer with the setting in force, the subject's own or not.", schema: {type: boolean}}
+    forceImport: {name: force, in: query, description: "Enter `IMPORT` though there are versions.", schema: {type: boolean}}
 
   requestBodies:
     DataFile:
@@ -874,6 +1242,27 @@ components:
         application/json:
           schema: {$ref: "#/components/schemas/Schema"}
           example: *schema
+    ConfluentProposal:
+      description: "The schema, as a string. A reference is `{name, subject, version}`. `id` needs `IMPORT` mode."
+      required: true
+      content:
+        application/vnd.schemaregistry.v1+json:
+          schema: {type: object, properties: {schema: {type: string}, schemaType: {type: string}, references: {type: array, items: {type: object}}, id: {type: integer}, version: {type: integer}}}
+          example: {schema: '"string"'}
+    ConfluentConfig:
+      description: "A key that is left out keeps its value."
+      required: true
+      content:
+        application/vnd.schemaregistry.v1+json:
+          schema: {type: object, properties: {compatibility: {type: string}, normalize: {type: boolean}}}
+          example: {compatibility: FULL}
+    ConfluentMode:
+      description: "`READWRITE`, `READONLY`, `READONLY_OVERRIDE` or `IMPORT`."
+      required: true
+      content:
+        application/vnd.schemaregistry.v1+json:
+          schema: {type: object, properties: {mode: {type: string}}}
+          example: {mode: READWRITE}
 
   responses:
     VersionCreated:
@@ -936,6 +1325,24 @@ components:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}
           example: {status: 404, title: Not Found, code: source_not_found, detail: 'there is no source "sale"; did you mean "sales"?'}
+    ConfluentVersion:
+      description: A version, with any references.
+      content: {application/vnd.schemaregistry.v1+json: {example: {subject: orders-value, version: 1, id: 1, schema: '"string"'}}}
+    ConfluentSchema:
+      description: The schema itself.
+      content: {application/vnd.schemaregistry.v1+json: {example: {type: array, items: string}}}
+    ConfluentVerdict:
+      description: The verdict.
+      content: {application/vnd.schemaregistry.v1+json: {example: {is_compatible: true}}}
+    ConfluentConfig:
+      description: The level, and `normalize` if it is set.
+      content: {application/vnd.schemaregistry.v1+json: {example: {compatibilityLevel: BACKWARD}}}
+    ConfluentMode:
+      description: The mode.
+      content: {application/vnd.schemaregistry.v1+json: {example: {mode: READWRITE}}}
+    ConfluentFailure:
+      description: An error, whose status is its code's first three digits.
+      content: {application/vnd.schemaregistry.v1+json: {example: {error_code: 40401, message: "Subject 'orders-value' not found."}}}
 
   schemas:
     Schema:

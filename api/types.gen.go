@@ -650,11 +650,17 @@ type Record = string
 // Rows defines model for rows.
 type Rows = int64
 
+// SchemaID defines model for schemaID.
+type SchemaID = int
+
 // Sheet defines model for sheet.
 type Sheet = string
 
 // SourceName defines model for sourceName.
 type SourceName = string
+
+// Subject defines model for subject.
+type Subject = string
 
 // To defines model for to.
 type To = string

@@ -1,12 +1,11 @@
 package registry
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
 	"slices"
-
-	"schemaregistry/internal/infer"
 )
 
 // Adopt stores a version of another registry under its own id, in a source
@@ -29,24 +28,48 @@ func (r *Registry) Adopt(ctx context.Context, source string, p Proposal, id, num
 	}
 	c.ID = id
 	return r.writeVersion(ctx, Target{Source: source, Exclusive: true}, WriteOptions{}, func(w *write) (*Outcome, error) {
-		if w.policy().Mode != Import {
-			return nil, &ModeError{w.scope() + " is not in IMPORT mode, so a schema cannot bring its id"}
-		}
-		if twin, err := w.adopted(c, number); err != nil {
-			return nil, err
-		} else if twin != nil {
+		twin, err := w.adopted(c, number)
+		switch {
+		case twin != nil:
 			return w.existing(*twin)
+		case w.policy().Mode != Import:
+			return nil, &ModeError{w.scope() + " is not in IMPORT mode, so a schema cannot bring its id"}
+		case err != nil:
+			return nil, err
 		}
-		effect, err := w.effect(c.tree, nil)
+		return w.adopt(c, number)
+	})
+}
+
+func (w *write) adopt(c *candidate, number int) (*Outcome, error) {
+	v := Version{Number: number}
+	var effect Effect
+	// A version that fills a gap below the latest changes nothing for its readers.
+	if number == 0 || w.Latest == nil || number > w.Latest.Number {
+		observed, err := w.keepObserved(c.tree)
 		if err != nil {
 			return nil, err
 		}
-		outcome, err := w.addVersion(c, Version{Number: number}, effect)
-		if err == nil && c.refusal != nil {
-			outcome.Warnings = []infer.Warning{{Code: "invalid_schema", Message: c.refusal.Error()}}
+		v.Absences = absent(observed)
+		if effect, err = w.effect(c.tree, nil); err != nil {
+			return nil, err
 		}
-		return outcome, err
-	})
+	}
+	return w.addVersion(c, v, effect)
+}
+
+// HolderOfID is SchemaByID that also finds a schema whose versions were all
+// purged. Its id is still taken, which an import needs to know beforehand.
+func (r *Registry) HolderOfID(ctx context.Context, id int) (*Schema, error) {
+	caller := CallerOf(ctx)
+	if err := cmp.Or(caller.Need(RoleAdmin), caller.needWholeRegistry()); err != nil {
+		return nil, err
+	}
+	if id < 1 || id > math.MaxInt32 {
+		return nil, schemaNotFound(id)
+	}
+	found, err := r.schemas(ctx, r.store, id)
+	return found[id], err
 }
 
 // adopted returns the version that an earlier import of the candidate made, if
@@ -71,6 +94,9 @@ func (w *write) adopted(c *candidate, number int) (*Version, error) {
 	}
 	if versions[i].SchemaID != c.ID {
 		return nil, &ConflictError{fmt.Sprintf("version %d of %s has id %d, not %d", number, w.scope(), versions[i].SchemaID, c.ID)}
+	}
+	if versions[i].Deleted {
+		return nil, &ConflictError{fmt.Sprintf("version %d of %s is deleted: delete it permanently to import it again", number, w.scope())}
 	}
 	return &versions[i], nil
 }

@@ -17,21 +17,43 @@ func (r *Registry) Check(ctx context.Context, source string, p Proposal, against
 	if err != nil {
 		return compat.Result{}, err
 	}
-	return inHistory(ctx, r, source, func(h *history) (compat.Result, error) {
+	result, err := inHistory(ctx, r, source, func(h *history) (compat.Result, error) {
 		level := h.policy.Over(defaults).Level
 		earlier, err := h.toCheck(level, against)
 		if err != nil {
 			return compat.Result{}, err
 		}
-		c, err := r.parse(ctx, p)
+		c, err := r.parseNew(ctx, p)
 		if err != nil {
 			return compat.Result{}, err
 		}
-		if c.refusal != nil {
-			return compat.Result{}, c.refusal
-		}
 		return r.checkLevel(ctx, r.store, level, h.strict, c.tree, earlier)
 	})
+	if isNotFound(err) && against <= 0 {
+		// Any valid schema can be a source's first.
+		_, err = r.parseNew(ctx, p)
+	}
+	return result, err
+}
+
+// parseNew is parse for a schema that no import brings.
+func (r *Registry) parseNew(ctx context.Context, p Proposal) (*candidate, error) {
+	c, err := r.parse(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	for _, ref := range c.References {
+		if _, err := r.Version(ctx, ref.Source, VersionRef(ref.Version), false); isNotFound(err) {
+			return nil, deletedReference(ref)
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	return c, c.refusal
+}
+
+func deletedReference(ref Reference) error {
+	return invalid("references", "%s: version %d of source %q is deleted", ref.Name, ref.Version, ref.Source)
 }
 
 func (h *history) toCheck(level compat.Level, against VersionRef) ([]Version, error) {
@@ -133,7 +155,8 @@ func (r *Registry) equivalent(ctx context.Context, db Reader, c *candidate, vers
 		return nil, err
 	}
 	for _, v := range slices.Backward(versions) {
-		if v.Schema.Fingerprint != c.Fingerprint {
+		// A schema with its references written out finds the one that has them, but not the other way round.
+		if v.Schema.Fingerprint != c.Fingerprint || len(c.References) > 0 && !slices.Equal(c.References, v.Schema.References) {
 			continue
 		}
 		tree, err := r.tree(ctx, db, v.SchemaID)

@@ -11,14 +11,14 @@ import (
 // soft-deleted. It returns the version's number, which is never given again.
 func (r *Registry) DeleteVersion(ctx context.Context, source string, ref VersionRef, permanent bool) (number int, err error) {
 	err = r.delete(ctx, source, func(w *write, h *history) error {
-		v, err := h.find(ref, permanent || ref != Latest)
+		v, err := h.find(ref, ref != Latest)
 		if err != nil {
 			return err
 		}
 		if number = v.Number; v.Deleted != permanent {
 			return &DeleteOrderError{Source: source, Version: number, Permanent: permanent}
 		}
-		if err := w.needUnreferenced(number); err != nil {
+		if err := w.needUnreferenced(number, permanent); err != nil {
 			return err
 		}
 		if permanent {
@@ -46,7 +46,7 @@ func (r *Registry) DeleteSource(ctx context.Context, source string, permanent bo
 		case permanent && w.Latest != nil, !permanent && h.deleted:
 			return &DeleteOrderError{Source: source, Permanent: permanent}
 		}
-		if err := w.needUnreferenced(0); err != nil {
+		if err := w.needUnreferenced(0, permanent); err != nil {
 			return err
 		}
 		for _, v := range h.versions {
@@ -88,9 +88,10 @@ func (r *Registry) delete(ctx context.Context, source string, decide func(*write
 }
 
 // needUnreferenced checks one version, or, given 0, the whole source, whose
-// versions may then refer to each other.
-func (w *write) needUnreferenced(number int) error {
-	users, err := w.db.Versions(w.ctx, VersionQuery{ReferringTo: Reference{Source: w.Source.Name, Version: number}})
+// versions may then refer to each other. A deleted version's id still resolves,
+// so what it refers to may be deleted too, but not purged.
+func (w *write) needUnreferenced(number int, permanent bool) error {
+	users, err := w.db.Versions(w.ctx, VersionQuery{ReferringTo: Reference{Source: w.Source.Name, Version: number}, Deleted: permanent})
 	if err != nil {
 		return err
 	}

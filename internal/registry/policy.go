@@ -92,14 +92,14 @@ func (r *Registry) EditPolicy(ctx context.Context, source string, force bool, ed
 			policy = &w.Defaults
 		}
 		before = *policy
-		writable := w.needWritable()
+		writable, importing := w.needWritable(), w.policy().Mode == Import
 		if err := edit(policy); err != nil || policy.equal(before) {
 			return err
 		}
 		if policy.Mode == before.Mode && writable != nil {
 			return writable
 		}
-		if policy.Mode == Import && before.Mode != Import && !force {
+		if policy.Mode == Import && before.Mode != Import && !importing && !force {
 			if err := w.needNoVersions(); err != nil {
 				return err
 			}

@@ -20,6 +20,8 @@ type WriteOptions struct {
 	MustExist bool
 	// ForceNew makes a schema the latest again, though an older version has it.
 	ForceNew bool
+	// Number, unless it is 0, is the one that the version must have.
+	Number int
 	// IfMatch lists tags, one of which the latest version must have; "*" is any.
 	IfMatch []string
 }
@@ -89,6 +91,9 @@ func (r *Registry) writeVersion(ctx context.Context, target Target, o WriteOptio
 		if outcome, err = decide(w); err != nil {
 			return err
 		}
+		if o.Number != 0 && outcome.Number != o.Number {
+			return invalid("number", "this schema would be version %d of %s, not %d", outcome.Number, w.scope(), o.Number)
+		}
 		if outcome.DryRun = o.DryRun; o.DryRun {
 			return errDiscard
 		}
@@ -148,7 +153,7 @@ func (w *write) needLiveReferences(c *candidate) error {
 			return err
 		}
 		if !slices.ContainsFunc(live, func(v Version) bool { return v.Number == ref.Version }) {
-			return invalid("references", "%s: version %d of source %q is deleted", ref.Name, ref.Version, ref.Source)
+			return deletedReference(ref)
 		}
 	}
 	return nil

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -15,6 +16,7 @@ import (
 
 	"schemaregistry/api"
 	"schemaregistry/internal/registry"
+	"schemaregistry/internal/server/confluent"
 	"schemaregistry/internal/server/route"
 	"schemaregistry/internal/wire"
 )
@@ -57,6 +59,7 @@ func New(reg *registry.Registry, config Config) *Server {
 	}
 	s.faces = []route.Face{
 		s.v1(),
+		confluent.Face(reg),
 	}
 	for _, face := range s.faces {
 		for _, r := range face.Routes {
@@ -98,6 +101,9 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 // unrouted answers for a path or a method that no route has, in the format of the path's face.
 func (s *Server) unrouted(w http.ResponseWriter, r *http.Request) {
+	if s.reroute(w, r) {
+		return
+	}
 	face := s.faces[0]
 	for _, other := range s.faces {
 		if slices.ContainsFunc(other.Prefixes, func(prefix string) bool { return strings.HasPrefix(r.URL.Path, prefix) }) {
@@ -118,6 +124,23 @@ func (s *Server) unrouted(w http.ResponseWriter, r *http.Request) {
 		Method: "any", Pattern: "unknown", Role: route.Public,
 		Handle: func(http.ResponseWriter, *http.Request) error { return problem },
 	}).ServeHTTP(w, r)
+}
+
+// reroute serves a request again if a face spells its path another way.
+func (s *Server) reroute(w http.ResponseWriter, r *http.Request) bool {
+	for _, face := range s.faces {
+		if face.Respell == nil {
+			continue
+		}
+		if path := face.Respell(r.URL.RawPath); path != r.URL.RawPath {
+			r.URL.RawPath = path
+			r.URL.Path, _ = url.PathUnescape(path) // net/url encoded it
+			chi.RouteContext(r.Context()).Reset()
+			s.router.ServeHTTP(w, r)
+			return true
+		}
+	}
+	return false
 }
 
 // Waiting answers while there is no database yet to make a Server on.

@@ -36,6 +36,8 @@ type Face struct {
 	Fail func(http.ResponseWriter, *http.Request, error)
 	// Prefixes are the paths under which Fail also answers for an unknown route.
 	Prefixes []string
+	// Respell, if set, gives the usual spelling of an encoded path that no route has.
+	Respell func(path string) string
 	// Secret finds a request's token. It is Authorization if nil.
 	Secret func(*http.Request) string
 }

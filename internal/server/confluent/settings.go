@@ -1,0 +1,170 @@
+package confluent
+
+import (
+	"cmp"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+
+	"schemaregistry/internal/compat"
+	"schemaregistry/internal/registry"
+	"schemaregistry/internal/server/route"
+	"schemaregistry/internal/wire"
+)
+
+const maxSettingsBytes = 64 << 10
+
+// config is a policy as it is read. A PUT calls the level by another name.
+type config struct {
+	Level     compat.Level `json:"compatibilityLevel"`
+	Normalize *bool        `json:"normalize,omitempty"`
+}
+
+type configUpdate struct {
+	Level     *string `json:"compatibility,omitempty"`
+	Normalize *bool   `json:"normalize,omitempty"`
+}
+
+type mode struct {
+	Mode registry.Mode `json:"mode"`
+}
+
+func hasConfig(p registry.Policy) bool { return p.Level != "" || p.Normalize != nil }
+
+// policies returns a subject's own policy and the one in force. For the whole
+// registry, which the empty subject names, the two are the same.
+func (f face) policies(r *http.Request) (own, inForce registry.Policy, err error) {
+	defaults, err := f.registry.Defaults(r.Context())
+	if subject := subjectOf(r); err == nil && subject != "" {
+		own, err = f.registry.Policy(r.Context(), subject)
+		return own, own.Over(defaults), err
+	}
+	inForce = own.Over(defaults)
+	return inForce, inForce, err
+}
+
+func (f face) edit(r *http.Request, edit func(*registry.Policy) error) (before registry.Policy, err error) {
+	subject := subjectOf(r)
+	if err := needDefaultContext(subject); err != nil {
+		return before, err
+	}
+	return f.registry.EditPolicy(r.Context(), subject, flag(r, "force"), edit)
+}
+
+// readSettings refuses any key but those known, unless its value is blank.
+func readSettings(r *http.Request, into any, known ...string) error {
+	body, err := route.ReadBody(r, maxSettingsBytes)
+	if err != nil {
+		return err
+	}
+	var all map[string]any
+	if err := decode(body, &all); err != nil {
+		return err
+	}
+	for _, key := range slices.Sorted(maps.Keys(all)) {
+		if !slices.Contains(known, key) && !wire.Blank(all[key]) {
+			return refuse(http.StatusUnprocessableEntity, "the setting %.60q is not supported: this route takes %s", key, strings.Join(known, " and "))
+		}
+	}
+	return decode(body, into)
+}
+
+func (f face) getConfig(w http.ResponseWriter, r *http.Request) error {
+	own, inForce, err := f.policies(r)
+	switch {
+	case err != nil:
+		return err
+	case flag(r, "defaultToGlobal"):
+		return writeJSON(w, config{inForce.Level, inForce.Normalize})
+	case !hasConfig(own):
+		return refuse(codeNoLevel, "Subject '%s' has no compatibility level of its own", subjectOf(r))
+	}
+	return writeJSON(w, config{inForce.Level, own.Normalize})
+}
+
+func (f face) putConfig(w http.ResponseWriter, r *http.Request) (err error) {
+	var update configUpdate
+	if err := readSettings(r, &update, "compatibility", "normalize"); err != nil {
+		return err
+	}
+	var level compat.Level
+	if update.Level != nil {
+		if level, err = compat.ParseLevel(*update.Level); err != nil {
+			return refuse(codeInvalidLevel, "%v", err)
+		}
+		*update.Level = string(level)
+	}
+	_, err = f.edit(r, func(p *registry.Policy) error {
+		p.Level, p.Normalize = cmp.Or(level, p.Level), cmp.Or(update.Normalize, p.Normalize)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return writeJSON(w, update)
+}
+
+func (f face) deleteConfig(w http.ResponseWriter, r *http.Request) error {
+	_, inForce, err := f.policies(r)
+	if err != nil {
+		return err
+	}
+	before, err := f.edit(r, func(p *registry.Policy) error {
+		if subject := subjectOf(r); subject != "" && !hasConfig(*p) {
+			return noSubject(subject)
+		}
+		p.Level, p.Normalize = "", nil
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return writeJSON(w, config{cmp.Or(before.Level, inForce.Level), before.Normalize})
+}
+
+func (f face) getMode(w http.ResponseWriter, r *http.Request) error {
+	own, inForce, err := f.policies(r)
+	switch {
+	case err != nil:
+		return err
+	case flag(r, "defaultToGlobal"):
+		return writeJSON(w, mode{inForce.Mode})
+	case own.Mode == "":
+		return refuse(codeNoMode, "Subject '%s' has no mode of its own", subjectOf(r))
+	}
+	return writeJSON(w, mode{own.Mode})
+}
+
+func (f face) putMode(w http.ResponseWriter, r *http.Request) error {
+	var update mode
+	if err := readSettings(r, &update, "mode"); err != nil {
+		return err
+	}
+	wanted, err := registry.ParseMode(strings.ToUpper(string(update.Mode)))
+	if err != nil {
+		return err
+	}
+	_, err = f.edit(r, func(p *registry.Policy) error {
+		p.Mode = wanted
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return writeJSON(w, mode{wanted})
+}
+
+func (f face) deleteMode(w http.ResponseWriter, r *http.Request) error {
+	before, err := f.edit(r, func(p *registry.Policy) error {
+		if subject := subjectOf(r); subject != "" && p.Mode == "" {
+			return noSubject(subject)
+		}
+		p.Mode = ""
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return writeJSON(w, mode{cmp.Or(before.Mode, registry.ReadWrite)})
+}
