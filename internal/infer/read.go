@@ -22,7 +22,7 @@ type ReadOptions struct {
 	chunkBytes int // for tests
 }
 
-// Read profiles a file, or a tar archive of files as one sample whose columns
+// Read profiles a file, or an archive of files as one sample whose columns
 // are united by name. It reads r once, and the result does not depend on Workers.
 //
 // An error of r or ctx is wrapped. Any other is a *sample.Error, a
@@ -33,6 +33,7 @@ func Read(ctx context.Context, r io.Reader, o ReadOptions) (*Profile, error) {
 		return nil, err
 	}
 	defer s.Close()
+	s.StopWith(ctx)
 
 	in := newReader(o)
 	var declared declaredFiles

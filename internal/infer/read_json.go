@@ -19,6 +19,8 @@ type jsonProfiler struct {
 	at   place
 	base int64 // the order of the row
 
+	textIsCell bool // as in XML, where 12 is a number
+
 	visits  int64    // objects so far
 	members []member // of the objects being read, innermost last
 	slots   []int32  // a hash table, for dropRepeats
@@ -48,7 +50,7 @@ func (r *reader) readJSON(f *sample.File) *node {
 
 func (p *jsonProfiler) read(f *sample.File) {
 	s := f.Scanner()
-	p.row, p.at.file = &s.Row, f.Name
+	p.row, p.at.file, p.textIsCell = &s.Row, f.Name, f.Format.Kind == sample.XML
 	for rows := int64(0); rows < p.rowsLeft && s.Scan(); rows++ {
 		p.base = p.fileOrder + s.Offset
 		if p.value(p.root, 0); p.failed {
@@ -106,7 +108,7 @@ func (p *jsonProfiler) text(n *node, text []byte) {
 		return
 	}
 	r := cell.ReadString(text)
-	if n.route != nil && n.route.retyped {
+	if p.textIsCell || n.route != nil && n.route.retyped {
 		r = cell.Read(bytes.TrimSpace(text))
 	}
 	if tally := n.add(r, text, &p.at); !n.symbols.dropped {

@@ -55,6 +55,9 @@ func (r *reader) warnOfNotes(f *sample.File, notes sample.Notes) {
 	if notes.NotUTF8 > 0 {
 		r.warn(f, EncodingGuessed, "", "line %d is not UTF-8, so the file was read as Windows-1252; the encoding option confirms that, or names another", notes.NotUTF8)
 	}
+	for _, doubt := range f.Doubts() {
+		r.warn(f, doubt.Code, "", "%s", doubt.Message)
+	}
 	for _, skipped := range []struct {
 		sample.Lines
 		one, many string

@@ -23,6 +23,7 @@ type csvScanner struct {
 	i       int
 	line    int64
 	cells   [][]byte
+	spaced  []spacedCell
 	scratch []byte
 	sloppy  bool // some quote so far was misplaced
 }
@@ -37,7 +38,7 @@ func (s *csvScanner) start(c *chunk) {
 // row reads the row at s.i into s.cells. An empty line has one empty cell.
 func (s *csvScanner) row() error {
 	data := s.chunk.data
-	s.cells, s.scratch = s.cells[:0], s.scratch[:0]
+	s.cells, s.spaced, s.scratch = s.cells[:0], s.spaced[:0], s.scratch[:0]
 	for {
 		text, ok := s.simpleCell(s.bareCells())
 		if !ok {
@@ -136,7 +137,10 @@ func (s *csvScanner) anyCell() ([]byte, error) {
 	}
 	text := data[open+1 : q.close]
 	s.line += countLines(text)
-	return s.unescape(text, q.style), nil
+	if text = s.unescape(text, q.style); len(trimSpace(text)) < len(text) && len(s.cells) < s.maxCells {
+		s.spaced = append(s.spaced, spacedCell{len(s.cells), text})
+	}
+	return text, nil
 }
 
 func (s *csvScanner) unescape(text []byte, style quoting) []byte {

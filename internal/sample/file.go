@@ -26,7 +26,9 @@ type File struct {
 	ChunkBytes int
 
 	limits     Limits
-	strictUTF8 bool        // an option named the encoding, so it is not to be guessed
+	strictUTF8 bool       // an option named the encoding, so it is not to be guessed
+	sheet      *sheetRows // nil unless the file is a workbook
+	doubts     []Doubt
 	hasObject  atomic.Bool // some JSON row is one
 
 	mu    sync.Mutex // guards the rest

@@ -30,7 +30,7 @@ const (
 // findFooter returns where the footer starts in the file's last chunk, and its lines.
 func (t *Table) findFooter(s csvScanner) (offset int, lines Lines) {
 	c := s.chunk
-	s.cells, s.scratch = nil, nil
+	s.cells, s.spaced, s.scratch = nil, nil, nil
 	var tail []tailRow
 	for s.i < len(c.data) {
 		r := tailRow{offset: s.i, line: s.line}

@@ -17,4 +17,6 @@ type Format struct {
 	Header      *bool  `json:"header,omitempty"`    // nil unless the file is a table
 	Encoding    string `json:"encoding,omitempty"`
 	Compression string `json:"compression,omitempty"` // gzip, zstd or bzip2
+	Sheet       string `json:"sheet,omitempty"`       // of a workbook
+	Record      string `json:"record,omitempty"`      // the element of an XML file that is a row
 }

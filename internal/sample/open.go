@@ -2,7 +2,6 @@ package sample
 
 import (
 	"bytes"
-	"fmt"
 	"regexp"
 	"strings"
 )
@@ -19,13 +18,25 @@ func openFile(name string, s *stream, o Options, l Limits) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := s.unzip(head, l); err != nil {
+		return nil, err
+	}
+	if s.zip != nil {
+		return f, f.openWorkbook(s, o)
+	}
 	if err := f.openDeclared(s, head, o); err != nil || f.Declaration != nil {
 		return f, err
 	}
 	if what := foreignFormat(head); what != "" {
-		return nil, &Error{Line: 1, Reason: fmt.Sprintf("the file is %s, not CSV or JSON", what)}
+		return nil, &Error{Line: 1, Reason: "the file is " + what}
 	}
 
+	if o.Encoding == "" {
+		if o.Encoding, err = declaredEncoding(head); err != nil {
+			return nil, err
+		}
+	}
+	raw := s
 	s, f.Format.Encoding = decodeText(s, head, o.Encoding)
 	if head, err = peekPastSpace(s, l.MaxRowBytes); err != nil {
 		return nil, err
@@ -39,8 +50,10 @@ func openFile(name string, s *stream, o Options, l Limits) (*File, error) {
 	case kind == JSON || kind == NDJSON || kind == "" && looksLikeJSON(text):
 		f.openJSON(s, text)
 		return f, nil
-	case kind == "" && markupStart.Match(text):
-		return nil, &Error{Line: 1, Reason: "the file is XML or HTML, not CSV or JSON"}
+	case kind == XML || kind == "" && looksLikeXML(text):
+		return f, f.openXML(raw, s, text, o.Record)
+	case kind == XLSX:
+		return nil, &Error{Line: 1, Reason: "the format option says xlsx, but the file is text"}
 	}
 	if err := f.openTable(s, o); err != nil {
 		return nil, err
@@ -62,17 +75,19 @@ var signatures = []struct{ magic, what string }{
 	{"\x89PNG", "a PNG image"},
 	{"\xff\xd8\xff", "a JPEG image"},
 	{"%PDF-", "a PDF document"},
-	{"PK\x03\x04", "a zip archive"},
-	{"\xd0\xcf\x11\xe0", "an old Office document (.xls)"},
 	{"\xfd7zXZ\x00", "compressed with xz"},
 	{"\x1f\x8b", "compressed twice"},
 	{"SQLite format 3\x00", "a SQLite database"},
 }
 
 func foreignFormat(head []byte) string {
+	// Excel wraps an encrypted workbook in the container of its old format.
+	if bytes.HasPrefix(head, []byte("\xd0\xcf\x11\xe0")) {
+		return "an old Excel workbook (.xls) or one with a password, which are not read: save it as .xlsx without a password, or as CSV"
+	}
 	for _, s := range signatures {
 		if bytes.HasPrefix(head, []byte(s.magic)) {
-			return s.what
+			return s.what + ", not a data file that can be read"
 		}
 	}
 	if isTar(head) {
@@ -99,7 +114,6 @@ var (
 	jsonStart = regexp.MustCompile(`^(\{|\[\s*($|[-\d"'{\[\]]|(true|false|null|NaN)\b)|((//|#|/\*|\x60{3}).*\s+)+(\[\s*)?\{\s*")`)
 	// bracketedCell is how a table may start: {3F2B…},lamp or [2024] Sales.
 	bracketedCell = regexp.MustCompile(`^(\{[^"'{}:\s]+\}|\[[^"{\[\]\r\n]+\][ \t]*[^\s\[{])`)
-	markupStart   = regexp.MustCompile(`^(?i)<(\?xml|!doctype|html)`)
 )
 
 func looksLikeJSON(text []byte) bool {

@@ -28,7 +28,7 @@ type Options struct {
 var (
 	formatKinds = map[string]string{
 		"": "", "csv": CSV, "tsv": CSV, "json": JSON, "ndjson": NDJSON, "jsonl": NDJSON,
-		Avro: Avro, Parquet: Parquet, Spark: Spark, AvroSchema: AvroSchema,
+		XLSX: XLSX, XML: XML, Avro: Avro, Parquet: Parquet, Spark: Spark, AvroSchema: AvroSchema,
 	}
 
 	delimiterNames = map[string]byte{"tab": '\t', `\t`: '\t', "comma": ',', "semicolon": ';', "pipe": '|', "space": ' '}
@@ -45,7 +45,7 @@ var (
 // Validate returns an *OptionError for the first option that makes no sense.
 func (o Options) Validate() error {
 	if _, ok := formatKinds[strings.ToLower(o.Format)]; !ok {
-		return &OptionError{"format", o.Format, "use csv, tsv, json, ndjson, jsonl, avro, parquet, spark or avro-schema"}
+		return &OptionError{"format", o.Format, "use csv, tsv, json, ndjson, jsonl, xlsx, xml, avro, parquet, spark or avro-schema"}
 	}
 	if o.Delimiter != "" && o.delimiter() == 0 {
 		return &OptionError{"delimiter", o.Delimiter, "use one ASCII character other than a quote or a line end, or tab, comma, semicolon, pipe or space"}

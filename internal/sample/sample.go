@@ -7,15 +7,15 @@ import (
 	"strings"
 )
 
-// A Sample is a stream that holds one file, or a tar archive of several.
+// A Sample is a stream that holds one file, or a tar or zip archive of several.
 type Sample struct {
 	options Options
 	limits  Limits
 	outer   *stream
 	member  *stream
-	archive *tar.Reader // nil for a single file
+	archive *tar.Reader // nil for a single file or a zip
 	files   int
-	size    int64 // of what has been read, after decompression
+	job
 }
 
 // Open starts to read r, which need not seek. Errors of r itself are wrapped;
@@ -29,8 +29,12 @@ func Open(r io.Reader, o Options, l Limits) (*Sample, error) {
 	if s.outer, err = decompress(sourceReader{r}); err != nil {
 		return nil, err
 	}
+	s.outer.job = &s.job
 	s.outer.count(&s.size, l.MaxBytes)
 	head, err := s.outer.peek(tarBlock)
+	if err == nil {
+		err = s.outer.unzip(head, s.limits)
+	}
 	if err != nil {
 		s.Close()
 		return nil, err
@@ -53,7 +57,7 @@ var ErrNoMoreFiles = errors.New("the sample has no more files")
 
 // Next returns the next file, or ErrNoMoreFiles. The one before it must no longer be in use.
 func (s *Sample) Next() (*File, error) {
-	if s.archive != nil {
+	if s.archive != nil || s.outer.zip != nil && !s.outer.zip.isDocument() {
 		return s.nextMember()
 	}
 	if s.files++; s.files > 1 {
@@ -64,31 +68,35 @@ func (s *Sample) Next() (*File, error) {
 
 func (s *Sample) nextMember() (*File, error) {
 	s.member.close()
-	name, err := s.nextMemberName()
+	next := s.nextInZip
+	if s.archive != nil {
+		next = s.nextInTar
+	}
+	name, content, err := next()
 	if err != nil {
 		return nil, err
 	}
 	s.files++
-	if s.member, err = decompress(faultReader{s.archive, "tar"}); err != nil {
+	if s.member, err = decompress(content); err != nil {
 		return nil, inFile(err, name)
 	}
-	if s.member.compression != "" {
+	if s.member.job = &s.job; s.member.compression != "" {
 		s.member.count(&s.size, s.limits.MaxBytes)
 	}
 	f, err := openFile(name, s.member, s.options, s.limits)
 	return f, inFile(err, name)
 }
 
-func (s *Sample) nextMemberName() (string, error) {
+func (s *Sample) nextInTar() (string, io.Reader, error) {
 	for {
 		header, err := s.archive.Next()
 		switch {
 		case err == io.EOF:
-			return "", s.finishArchive()
+			return "", nil, s.finishArchive()
 		case err != nil:
-			return "", asFault(err, "tar")
+			return "", nil, asFault(err, "tar")
 		case header.Typeflag == tar.TypeReg && !isBookkeeping(header.Name):
-			return Decode([]byte(strings.TrimPrefix(header.Name, "./"))), nil
+			return Decode([]byte(strings.TrimPrefix(header.Name, "./"))), faultReader{s.archive, "tar"}, nil
 		}
 	}
 }

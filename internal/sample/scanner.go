@@ -43,6 +43,9 @@ func (s *Scanner) Scan() bool {
 			found, err = s.scanJSONRow()
 		}
 		if found {
+			if s.file.sheet != nil {
+				restoreLineEnds(s.Cells)
+			}
 			return true
 		}
 		if err != nil {

@@ -19,6 +19,8 @@ type stream struct {
 	ended       bool // r has no more
 	compression string
 	release     func()
+	job         *job
+	zip         *zipArchive // what the stream held, once unzip has taken it
 }
 
 // peek returns the next n bytes, or fewer if the stream ends before them.

@@ -22,7 +22,10 @@ func column(c infer.Column) api.Column {
 }
 
 func fileFormat(f sample.Format) api.FileFormat {
-	return api.FileFormat{Kind: f.Kind, Delimiter: f.Delimiter, Header: f.Header, Encoding: f.Encoding, Compression: f.Compression}
+	return api.FileFormat{
+		Kind: f.Kind, Delimiter: f.Delimiter, Header: f.Header, Encoding: f.Encoding, Compression: f.Compression,
+		Sheet: f.Sheet, Record: f.Record,
+	}
 }
 
 // Warning is a doubt about a file or a change.
