@@ -15,6 +15,7 @@ import (
 	"schemaregistry/internal/schema"
 	"schemaregistry/internal/server"
 	"schemaregistry/internal/store"
+	"schemaregistry/internal/webhook"
 )
 
 type serveCommand struct {
@@ -28,6 +29,7 @@ type serveCommand struct {
 	AllowHost  []string `group:"Access" placeholder:"NAME" help:"A Host name, beside localhost, to answer to without tokens."`
 	TLSCert    string   `group:"Access" and:"tls" placeholder:"FILE" help:"Serve HTTPS with this certificate chain, in PEM."`
 	TLSKey     string   `group:"Access" and:"tls" placeholder:"FILE" help:"The certificate's private key, in PEM."`
+	webhookFlags
 
 	MaxSchemaSize byteSize      `group:"Limits" default:"${max_schema_size}" help:"The largest schema text."`
 	MaxSampleSize byteSize      `group:"Limits" default:"${max_sample_size}" help:"The largest sample, after decompression."`
@@ -87,7 +89,7 @@ func (c *serveCommand) Run(ctx context.Context, out *console) error {
 	if reg.NeedsToken() && !reg.HasTokens() {
 		return c.noTokensError()
 	}
-	handler := server.New(reg, server.Config{Log: log, AllowedHosts: c.AllowHost, ClientTimeout: c.ClientTimeout})
+	handler := server.New(reg, server.Config{Log: log, AllowedHosts: c.AllowHost, ClientTimeout: c.ClientTimeout, CheckWebhookURL: c.guard().CheckURL})
 
 	// The background outlives the signal by the drain delay, and ends before the database closes.
 	background, stopBackground := context.WithCancel(context.WithoutCancel(ctx))
@@ -95,6 +97,7 @@ func (c *serveCommand) Run(ctx context.Context, out *console) error {
 	defer tasks.Wait()
 	defer stopBackground()
 	tasks.Go(func() { reg.Follow(background) })
+	tasks.Go(func() { webhook.New(reg, c.guard(), log).Run(background) })
 
 	front.serve(handler)
 	log.Info("listening", "url", c.scheme()+"://"+listener.Addr().String(), "database", describeDatabase(c.Database), "tokens", reg.NeedsToken())

@@ -86,7 +86,7 @@ type Health struct {
 	LastChange int64
 	CacheBytes int64
 	Inferences int
-	// FailingWebhooks counts those that this server holds the lease of.
+	// FailingWebhooks counts those, of the whole registry, whose last attempt failed.
 	FailingWebhooks int64
 }
 

@@ -33,10 +33,12 @@ type Store interface {
 	AddWebhook(ctx context.Context, hook Webhook) error
 	DeleteWebhook(ctx context.Context, id string) error
 	Webhooks(ctx context.Context) ([]Webhook, error)
-	// LeaseWebhooks gives holder, for the time given, every hook that no one else holds.
-	LeaseWebhooks(ctx context.Context, holder string, term time.Duration) ([]Webhook, error)
-	// SaveDelivery returns false if the hook is gone or another holds it.
-	SaveDelivery(ctx context.Context, id, holder string, d Delivery) (bool, error)
+	// Backlogs lists the hooks that are behind the change log, longest waiting first.
+	Backlogs(ctx context.Context) ([]Backlog, error)
+	// LeaseWebhook returns false unless the hook is behind the log and free.
+	LeaseWebhook(ctx context.Context, id, holder string, term time.Duration) (Webhook, bool, error)
+	// SaveDelivery also starts a new term. It returns false if the hook is gone or another holds it.
+	SaveDelivery(ctx context.Context, id, holder string, d Delivery, term time.Duration) (bool, error)
 
 	// Export writes one consistent snapshot of every table.
 	Export(ctx context.Context, w io.Writer) error

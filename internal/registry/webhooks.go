@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -40,16 +41,6 @@ type Webhook struct {
 	Delivery
 }
 
-// Delivery is how far a webhook has come.
-type Delivery struct {
-	// LastChange is the cursor: all up to it was delivered or filtered out.
-	LastChange int64
-	// Failures counts the attempts since the last success.
-	Failures                 int
-	LastError                string
-	AttemptedAt, DeliveredAt *time.Time
-}
-
 // CreateWebhook stores a hook, giving it an ID and a Secret.
 func (r *Registry) CreateWebhook(ctx context.Context, hook Webhook) (Webhook, error) {
 	existing, err := r.Webhooks(ctx)
@@ -75,8 +66,12 @@ func (r *Registry) CreateWebhook(ctx context.Context, hook Webhook) (Webhook, er
 
 func (h Webhook) validate() error {
 	// The URL stays out of the message: its path is often a secret.
-	if u, err := url.Parse(h.URL); err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" {
+	u, err := url.Parse(h.URL)
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" {
 		return invalid("url", "it must be an http:// or https:// URL with a host")
+	}
+	if port, err := strconv.ParseUint(cmp.Or(u.Port(), "80"), 10, 16); err != nil || port == 0 {
+		return invalid("url", "its port must be from 1 to 65535")
 	}
 	if h.Format != CloudEventFormat && h.Format != SlackFormat {
 		return invalid("format", "%q is neither cloudevent nor slack", h.Format)
@@ -124,25 +119,4 @@ func (r *Registry) DeleteWebhook(ctx context.Context, id string) error {
 		return err
 	}
 	return r.store.DeleteWebhook(ctx, id)
-}
-
-// LeaseWebhooks takes or renews, for holder, every hook that no other server
-// holds, and returns them. The term runs on the database's clock; a term of 0
-// gives the hooks up.
-func (r *Registry) LeaseWebhooks(ctx context.Context, holder string, term time.Duration) ([]Webhook, error) {
-	held, err := r.store.LeaseWebhooks(ctx, holder, term)
-	var failing int64
-	for _, hook := range held {
-		if hook.Failures > 0 {
-			failing++
-		}
-	}
-	r.failingWebhooks.Store(failing)
-	return held, err
-}
-
-// SaveDelivery records a hook's progress. It returns false if the hook was
-// deleted, or its lease has passed to another holder.
-func (r *Registry) SaveDelivery(ctx context.Context, id, holder string, d Delivery) (bool, error) {
-	return r.store.SaveDelivery(ctx, id, holder, d)
 }

@@ -44,7 +44,7 @@ func newMetrics(reg *registry.Registry) *metrics {
 		gauge("registry_last_change", "The last change that this server has read.", func(h registry.Health) int64 { return h.LastChange }),
 		gauge("registry_cache_bytes", "The size of the read cache.", func(h registry.Health) int64 { return h.CacheBytes }),
 		gauge("registry_inferences", "Samples being read now.", func(h registry.Health) int64 { return int64(h.Inferences) }),
-		gauge("registry_webhooks_failing", "Webhooks that this server delivers and whose last attempt failed.", func(h registry.Health) int64 { return h.FailingWebhooks }),
+		gauge("registry_webhooks_failing", "Webhooks, of the whole registry, whose last attempt failed.", func(h registry.Health) int64 { return h.FailingWebhooks }),
 	)
 	m.handler = promhttp.HandlerFor(all, promhttp.HandlerOpts{})
 	return m

@@ -21,13 +21,13 @@ func webhookFields(h *registry.Webhook) []any {
 
 // AddWebhook implements registry.Store.
 func (s *Store) AddWebhook(ctx context.Context, h registry.Webhook) error {
-	return s.db.run(ctx, sqlOf(`INSERT INTO webhooks (`+webhookColumns+`) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)`,
+	return s.writeAlone(ctx, sqlOf(`INSERT INTO webhooks (`+webhookColumns+`) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)`,
 		h.ID, h.URL, h.Secret, string(h.Format), asJSON(&h.Sources), h.Owner, string(h.MinSeverity), h.CreatedAt, h.CreatedBy, h.LastChange))
 }
 
 // DeleteWebhook implements registry.Store.
 func (s *Store) DeleteWebhook(ctx context.Context, id string) error {
-	return s.db.run(ctx, sqlOf(`DELETE FROM webhooks WHERE id = $1`, id))
+	return s.writeAlone(ctx, sqlOf(`DELETE FROM webhooks WHERE id = $1`, id))
 }
 
 // Webhooks implements registry.Store.
@@ -35,18 +35,40 @@ func (s *Store) Webhooks(ctx context.Context) ([]registry.Webhook, error) {
 	return selectAll(ctx, s.db, sqlOf(`SELECT `+webhookColumns+`, `+deliveryColumns+` FROM webhooks ORDER BY id`), webhookFields)
 }
 
-// LeaseWebhooks implements registry.Store.
-func (s *Store) LeaseWebhooks(ctx context.Context, holder string, term time.Duration) (held []registry.Webhook, err error) {
+const behindLog = `last_change < (SELECT last_change FROM registry)`
+
+// Backlogs implements registry.Store.
+func (s *Store) Backlogs(ctx context.Context) ([]registry.Backlog, error) {
+	return selectAll(ctx, s.db, sqlOf(`SELECT id, leased_until <= `+s.db.nowMillis()+`, failures > 0 FROM webhooks WHERE `+behindLog+` ORDER BY leased_until`),
+		func(b *registry.Backlog) []any { return []any{&b.ID, &b.Free, &b.Failing} })
+}
+
+// LeaseWebhook implements registry.Store.
+func (s *Store) LeaseWebhook(ctx context.Context, id, holder string, term time.Duration) (hook registry.Webhook, leased bool, err error) {
 	now := s.db.nowMillis()
-	err = s.db.run(ctx,
-		sqlOf(`UPDATE webhooks SET leased_to = $1, leased_until = `+now+` + $2 WHERE leased_to = $1 OR leased_until <= `+now, holder, term.Milliseconds()),
-		collect(sqlOf(`SELECT `+webhookColumns+`, `+deliveryColumns+` FROM webhooks WHERE leased_to = $1`, holder), &held, webhookFields))
-	return held, err
+	err = s.writeAlone(ctx,
+		sqlOf(`UPDATE webhooks SET leased_to = $2, leased_until = `+now+` + $3 WHERE id = $1 AND leased_until <= `+now+` AND `+behindLog,
+			id, holder, term.Milliseconds()),
+		sqlOf(`SELECT `+webhookColumns+`, `+deliveryColumns+` FROM webhooks WHERE id = $1 AND leased_to = $2`, id, holder).into(webhookFields(&hook)...))
+	return hook, err == nil && hook.ID != "", err
 }
 
 // SaveDelivery implements registry.Store.
-func (s *Store) SaveDelivery(ctx context.Context, id, holder string, d registry.Delivery) (saved bool, err error) {
-	err = s.db.run(ctx, sqlOf(`UPDATE webhooks SET last_change = $3, failures = $4, last_error = $5, attempted_at = $6, delivered_at = $7
-		WHERE id = $1 AND leased_to = $2 RETURNING true`, id, holder, d.LastChange, d.Failures, d.LastError, d.AttemptedAt, d.DeliveredAt).into(&saved))
+func (s *Store) SaveDelivery(ctx context.Context, id, holder string, d registry.Delivery, term time.Duration) (saved bool, err error) {
+	err = s.writeAlone(ctx, sqlOf(`UPDATE webhooks
+		SET last_change = $3, failures = $4, last_error = $5, attempted_at = $6, delivered_at = $7, leased_until = `+s.db.nowMillis()+` + $8
+		WHERE id = $1 AND leased_to = $2 RETURNING true`,
+		id, holder, d.LastChange, d.Failures, d.LastError, d.AttemptedAt, d.DeliveredAt, term.Milliseconds()).into(&saved))
 	return saved, err
+}
+
+// writeAlone runs statements that need no transaction. On SQLite they queue
+// with the other writes, rather than poll for the lock on a reader's connection.
+func (s *Store) writeAlone(ctx context.Context, statements ...statement) error {
+	conn, err := s.db.session(ctx, true)
+	if err != nil {
+		return err
+	}
+	defer conn.release()
+	return conn.run(ctx, statements...)
 }

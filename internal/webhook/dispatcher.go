@@ -1,0 +1,98 @@
+// Package webhook delivers the change log to the registry's webhooks, in order
+// and at least once.
+//
+// All state is in the database. Every server looks for hooks that are behind
+// the log, and the one that gets a hook's lease takes a turn at it. A turn
+// ends when the hook has caught up or an attempt fails; the wait before the
+// next attempt is a lease that nobody renews, so it outlasts the server.
+package webhook
+
+import (
+	"context"
+	"crypto/rand"
+	"log/slog"
+	"net/http"
+	"sync"
+	"time"
+
+	"schemaregistry/internal/registry"
+)
+
+const (
+	// pollInterval bounds how long a hook that another server left goes unnoticed.
+	pollInterval = 500 * time.Millisecond
+	// restInterval makes a burst of changes share a turn.
+	restInterval = 20 * time.Millisecond
+)
+
+type timing struct{ lease, attempt time.Duration }
+
+// Dispatcher is one server's part in delivery.
+type Dispatcher struct {
+	registry  *registry.Registry
+	transport *http.Transport
+	log       *slog.Logger
+	timing    timing
+	woken     chan struct{}
+}
+
+// New returns a dispatcher that connects only where the guard permits.
+func New(reg *registry.Registry, guard Guard, log *slog.Logger) *Dispatcher {
+	return &Dispatcher{
+		registry: reg, transport: newTransport(guard), log: log,
+		timing: timing{lease: 5 * time.Second, attempt: 15 * time.Second},
+		woken:  make(chan struct{}, 1),
+	}
+}
+
+// Run delivers until ctx ends. It then cuts off the attempts under way, and
+// gives up its leases before it returns. While every hook is up to date, it
+// writes nothing to the database.
+func (d *Dispatcher) Run(ctx context.Context) {
+	defer d.transport.CloseIdleConnections()
+	var turns sync.WaitGroup
+	defer turns.Wait()
+	for ctx.Err() == nil {
+		grown := d.registry.LogGrown()
+		if err := d.startTurns(ctx, &turns); err != nil {
+			// The registry reports a database that is away.
+			d.log.Debug("could not look for webhooks to deliver", "error", err)
+		}
+		time.Sleep(restInterval)
+		select {
+		case <-ctx.Done():
+		case <-grown:
+		case <-d.woken:
+		case <-time.After(pollInterval):
+		}
+	}
+}
+
+// startTurns takes leases one by one, so that many hooks cannot crowd requests out of the database.
+func (d *Dispatcher) startTurns(ctx context.Context, turns *sync.WaitGroup) error {
+	due, err := d.registry.DueWebhooks(ctx)
+	if err != nil {
+		return err
+	}
+	for _, id := range due {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		t := &turn{Dispatcher: d, holder: rand.Text()}
+		leased, err := t.lease(ctx, id)
+		if err != nil {
+			return err
+		}
+		if leased {
+			turns.Go(func() { time.AfterFunc(t.run(ctx), d.wake) })
+		}
+	}
+	return nil
+}
+
+func (d *Dispatcher) wake() {
+	select {
+	case d.woken <- struct{}{}:
+	default:
+	}
+}

@@ -1,0 +1,185 @@
+package webhook
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"schemaregistry/internal/compat"
+	"schemaregistry/internal/impact"
+	"schemaregistry/internal/registry"
+)
+
+// Slack refuses a message past its limits: 150 characters in a header, 3,000
+// in a section and 50 blocks.
+const (
+	maxHeaderBytes  = 150
+	maxSectionBytes = 3000
+	maxSlackChanges = 15
+	maxSlackHits    = 10
+	maxNamedHits    = 3
+)
+
+type slackMessage struct {
+	// Text is what a notification shows.
+	Text        string       `json:"text"`
+	Markdown    bool         `json:"mrkdwn"`
+	UnfurlLinks bool         `json:"unfurl_links"`
+	Blocks      []slackBlock `json:"blocks"`
+}
+
+type slackBlock struct {
+	Type     string      `json:"type"`
+	Text     slackText   `json:"text,omitzero"`
+	Elements []slackText `json:"elements,omitempty"`
+}
+
+// slackText is always plain: Slack's markup has no way to escape * or _.
+type slackText struct {
+	Type  string `json:"type"`
+	Text  string `json:"text"`
+	Emoji bool   `json:"emoji"`
+}
+
+// newSlackMessage tells of a change. The owner's consumers, if it is given, come first.
+func newSlackMessage(e registry.Event, owner string) slackMessage {
+	hits := ownersFirst(e.Impact, owner)
+	blocks := []slackBlock{{Type: "header", Text: plain(e.Source, what(e), maxHeaderBytes)}}
+	if len(e.Changes) > 0 {
+		blocks = append(blocks, section(changeList(e.Changes)))
+	}
+	if len(hits) > 0 {
+		blocks = append(blocks, slackBlock{Type: "divider"})
+	}
+	for _, hit := range hits[:min(len(hits), maxSlackHits)] {
+		blocks = append(blocks, section(hitText(hit)))
+	}
+	if rest := len(hits) - maxSlackHits; rest > 0 {
+		blocks = append(blocks, section(fmt.Sprintf("… and %d more", rest)))
+	}
+	footer := fmt.Sprintf("Change %d by %s, %s", e.Sequence, e.By, e.At.UTC().Format("2006-01-02 15:04 MST"))
+	blocks = append(blocks, slackBlock{Type: "context", Elements: []slackText{plain("", footer, maxSectionBytes)}})
+	return slackMessage{Text: plain(e.Source, what(e)+namedHits(hits), maxSectionBytes).Text, Blocks: blocks}
+}
+
+func ownersFirst(hits []impact.Impact, owner string) []impact.Impact {
+	var own, others []impact.Impact
+	for _, hit := range hits {
+		if owner != "" && hit.Owner == owner {
+			own = append(own, hit)
+		} else {
+			others = append(others, hit)
+		}
+	}
+	return slices.Concat(own, others)
+}
+
+func what(e registry.Event) string {
+	switch e.Type {
+	case registry.VersionCreated:
+		return fmt.Sprintf("version %d created", e.Version)
+	case registry.VersionDeleted:
+		return fmt.Sprintf("version %d deleted", e.Version)
+	case registry.VersionsPurged:
+		return "deleted versions purged"
+	case registry.SourceObserved:
+		return fmt.Sprintf("the data changed, still version %d", e.Version)
+	case registry.SourceUpdated:
+		return "source updated"
+	case registry.SourceDeleted:
+		return "source deleted"
+	case registry.SettingsUpdated:
+		return "The registry's settings changed"
+	}
+	return string(e.Type)
+}
+
+func namedHits(hits []impact.Impact) string {
+	if len(hits) == 0 {
+		return ""
+	}
+	var names []string
+	for _, hit := range hits[:min(len(hits), maxNamedHits)] {
+		names = append(names, fmt.Sprintf("%s (%s)", hit.Consumer, hit.Severity))
+	}
+	text := ". It hits " + strings.Join(names, ", ")
+	if rest := len(hits) - len(names); rest > 0 {
+		text += fmt.Sprintf(" and %d more", rest)
+	}
+	return text
+}
+
+// changeList starts with the fields that readers lose, so that a long list cannot hide them.
+func changeList(changes []compat.Change) string {
+	rank := func(c compat.Change) int {
+		return slices.Index([]compat.ChangeKind{compat.Retyped, compat.Renamed, compat.Removed, compat.Absent}, c.Kind)
+	}
+	changes = slices.SortedStableFunc(slices.Values(changes), func(a, b compat.Change) int { return rank(b) - rank(a) })
+	var lines []string
+	for _, c := range changes[:min(len(changes), maxSlackChanges)] {
+		lines = append(lines, "• "+shorten(oneLine(changeText(c)), 160))
+	}
+	if rest := len(changes) - len(lines); rest > 0 {
+		lines = append(lines, fmt.Sprintf("… and %d more", rest))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func changeText(c compat.Change) string {
+	text := cmp.Or(c.Path, "(schema)") + ": " + strings.ReplaceAll(string(c.Kind), "_", " ")
+	switch {
+	case c.LikelyRenamedTo != "":
+		return text + ", likely renamed to " + c.LikelyRenamedTo
+	case c.From != "" && c.To != "":
+		return text + " from " + c.From + " to " + c.To
+	case c.From+c.To != "":
+		return text + " (" + c.From + c.To + ")"
+	}
+	return text
+}
+
+func hitText(hit impact.Impact) string {
+	name := hit.Consumer
+	if hit.Owner != "" {
+		name += " (" + hit.Owner + ")"
+	}
+	text := strings.ToUpper(strings.ReplaceAll(string(hit.Severity), "_", " ")) + ": " + oneLine(name) + "\n" + oneLine(hit.Reason)
+	if hit.Severity != impact.Info {
+		text += " " + oneLine(hit.Advice)
+	}
+	return text
+}
+
+func section(text string) slackBlock {
+	return slackBlock{Type: "section", Text: plain("", text, maxSectionBytes)}
+}
+
+// plain is "source: text", or the text alone, in at most limit bytes.
+func plain(source, text string, limit int) slackText {
+	if source != "" {
+		const separator = ": "
+		source = escape(source, max(limit-len(text)-len(separator), limit/2)) + separator
+	}
+	return slackText{Type: "plain_text", Text: source + escape(text, limit-len(source))}
+}
+
+var slackEscapes = map[rune]string{'&': "&amp;", '<': "&lt;", '>': "&gt;"}
+
+// escape disarms the characters that make mentions and links. It cuts the
+// result to limit bytes, never inside a character or an escape.
+func escape(text string, limit int) string {
+	const mark = "…"
+	var escaped []byte
+	fits := 0
+	for _, r := range text {
+		escaped = append(escaped, cmp.Or(slackEscapes[r], string(r))...)
+		if len(escaped) > limit {
+			return string(escaped[:fits]) + mark
+		}
+		if len(escaped)+len(mark) <= limit {
+			fits = len(escaped)
+		}
+	}
+	return string(escaped)
+}

@@ -1,0 +1,156 @@
+package webhook
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"schemaregistry/internal/registry"
+)
+
+// turnChanges is how many changes one turn reads.
+const turnChanges = 200
+
+var errLeaseLost = errors.New("the webhook was deleted, or its lease has passed to another server")
+
+// turn is one stretch of deliveries to one hook, under one lease.
+type turn struct {
+	*Dispatcher
+	holder string
+	hook   registry.Webhook
+	// renewed is when the lease's last term was asked for, and so no later than its start.
+	renewed time.Time
+	// expiry stops the turn a little before the lease runs out.
+	expiry *time.Timer
+}
+
+func (t *turn) lease(ctx context.Context, id string) (leased bool, err error) {
+	ctx, cancel := t.writing(ctx)
+	defer cancel()
+	t.renewed = time.Now()
+	t.hook, leased, err = t.registry.LeaseWebhook(ctx, id, t.holder, t.timing.lease)
+	return leased, err
+}
+
+// writing lets a write outlive the turn: one that was cut off might still commit, after a later one.
+func (t *turn) writing(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeout(context.WithoutCancel(ctx), t.timing.lease)
+}
+
+func (t *turn) timeLeft() time.Duration { return time.Until(t.renewed.Add(t.timing.lease * 4 / 5)) }
+
+// run delivers, gives the lease up, and returns how long the hook is to rest.
+func (t *turn) run(ctx context.Context) time.Duration {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	t.expiry = time.AfterFunc(t.timeLeft(), stop)
+	defer t.expiry.Stop()
+
+	rest, err := t.deliver(ctx)
+	if err != nil && ctx.Err() == nil && !errors.Is(err, errLeaseLost) {
+		t.log.Warn("a webhook's deliveries were interrupted", "webhook", t.hook.ID, "error", err)
+		rest = time.Second
+	}
+	if err := t.save(ctx, rest); err != nil {
+		t.log.Debug("could not save a webhook's progress", "webhook", t.hook.ID, "error", err)
+	}
+	return rest
+}
+
+// deliver stops at the first attempt that fails, and returns the wait before
+// the next. An error is the server's own, and is not held against the receiver.
+func (t *turn) deliver(ctx context.Context) (time.Duration, error) {
+	events, next, err := t.registry.WebhookChanges(ctx, t.hook, turnChanges)
+	if err != nil {
+		return 0, err
+	}
+	for i, e := range events {
+		if i > 0 {
+			if err := t.renew(ctx); err != nil {
+				return 0, err
+			}
+		}
+		failure, err := t.attempt(ctx, e)
+		if err != nil {
+			return 0, err
+		}
+		if failure != nil {
+			return t.failed(e, failure), nil
+		}
+		t.succeeded(e)
+	}
+	t.hook.LastChange = next
+	return 0, nil
+}
+
+// attempt sends one change, and keeps the lease for as long as that takes.
+func (t *turn) attempt(ctx context.Context, e registry.Event) (failure, err error) {
+	// After a pause of the whole process, the timer may not have fired yet.
+	if t.timeLeft() <= 0 {
+		return nil, errLeaseLost
+	}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	sent := make(chan error, 1)
+	go func(hook registry.Webhook) { sent <- t.send(ctx, hook, e) }(t.hook)
+	renewal := time.NewTicker(t.timing.lease / 5)
+	defer renewal.Stop()
+	for {
+		select {
+		case failure := <-sent:
+			if failure != nil && ctx.Err() != nil {
+				return nil, ctx.Err()
+			}
+			return failure, nil
+		case <-renewal.C:
+			// Any other error may pass before the lease does.
+			if err := t.renew(ctx); errors.Is(err, errLeaseLost) {
+				return nil, err
+			}
+		}
+	}
+}
+
+func (t *turn) succeeded(e registry.Event) {
+	if t.hook.Failures > 0 {
+		t.log.Info("a webhook works again", "webhook", t.hook.ID, "failures", t.hook.Failures)
+	}
+	now := time.Now().UTC()
+	t.hook.Delivery = registry.Delivery{LastChange: e.Sequence, AttemptedAt: &now, DeliveredAt: &now}
+}
+
+func (t *turn) failed(e registry.Event, failure error) time.Duration {
+	now, d := time.Now().UTC(), &t.hook.Delivery
+	d.LastChange, d.Failures, d.LastError, d.AttemptedAt = e.Sequence-1, d.Failures+1, describe(failure, t.hook.URL), &now
+	delay := retryDelay(d.Failures, failure, now)
+	// At the 1st, 2nd, 4th and so on, since a receiver may be down for days.
+	if d.Failures&(d.Failures-1) == 0 {
+		t.log.Warn("a webhook failed", "webhook", t.hook.ID, "change", e.Sequence, "failures", d.Failures,
+			"error", d.LastError, "retry_in", delay.Round(time.Millisecond))
+	}
+	return delay
+}
+
+func (t *turn) renew(ctx context.Context) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	asked := time.Now()
+	if err := t.save(ctx, t.timing.lease); err != nil {
+		return err
+	}
+	t.renewed = asked
+	t.expiry.Reset(t.timeLeft())
+	return nil
+}
+
+// save records the progress, and keeps other turns off the hook for the term.
+func (t *turn) save(ctx context.Context, term time.Duration) error {
+	ctx, cancel := t.writing(ctx)
+	defer cancel()
+	held, err := t.registry.SaveDelivery(ctx, t.hook.ID, t.holder, t.hook.Delivery, term)
+	if err == nil && !held {
+		return errLeaseLost
+	}
+	return err
+}
