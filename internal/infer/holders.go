@@ -6,15 +6,15 @@ import (
 	"schemaregistry/internal/sample/cell"
 )
 
-// holders returns the types that hold a value of that shape: see Group.
-func holders(s cell.Shape, c cell.Convention) Type {
-	if !c.Allows(s) {
+// holders returns the types that hold the values of a tally: see Group.
+func holders(t tally, c cell.Convention) Type {
+	switch {
+	case !c.Allows(t.Shape):
 		return String
+	case t.Shape.Kind() == cell.Number:
+		return String | numberHolders(t, c)
 	}
-	if s.Kind() == cell.Number {
-		return String | numberHolders(s, c)
-	}
-	return String | kindHolders[s.Kind()]
+	return String | kindHolders[t.Shape.Kind()]
 }
 
 var kindHolders = [cell.Array + 1]Type{
@@ -30,26 +30,41 @@ var kindHolders = [cell.Array + 1]Type{
 	cell.Array:     Array,
 }
 
-func numberHolders(s cell.Shape, c cell.Convention) Type {
+func numberHolders(t tally, c cell.Convention) Type {
+	s := t.Shape
 	if s.Has(cell.LeadingZero) {
 		return Unknown
 	}
-	types := Int | Long | Float | Double | Decimal
-	if s.Has(cell.Fraction|cell.BareExp|cell.MaybePoint|cell.MaybeComma) && !c.Groups(s) {
-		types &^= Int | Long
-	}
-	for _, rule := range [...]struct {
-		flag    cell.Shape
-		toggled Type
-	}{
-		{cell.PastInt, Int}, {cell.PastLong, Long}, {cell.PastFloat, Float}, {cell.PastDouble, Double},
-		{cell.Bit, Boolean}, {cell.Compact, Date},
-	} {
-		if s.Has(rule.flag) {
-			types ^= rule.toggled
+	unless := func(flag cell.Shape, types Type) Type {
+		if s.Has(flag) {
+			return Unknown
 		}
+		return types
+	}
+	types := Decimal | unless(cell.PastFloat, Float) | unless(cell.PastDouble, Double)
+	switch {
+	case s.Has(cell.Bit):
+		return types | Int | Long | Boolean
+	case s.Has(cell.Compact):
+		return types | Int | Long | Date
+	case !s.Has(cell.Fraction|cell.BareExp|cell.MaybePoint|cell.MaybeComma) || c.Groups(s):
+		return types | unless(cell.PastInt, Int) | unless(cell.PastLong, Long)
+	case s.Has(cell.ZeroFraction): // as pandas writes whole numbers beside a null
+		return types | wholeHolders(t)
 	}
 	return types
+}
+
+// wholeHolders returns the whole-number types that are sure to hold a tally's
+// values, going by their digits alone.
+func wholeHolders(t tally) Type {
+	switch {
+	case t.Scale > 0 || t.Digits > 18:
+		return Unknown
+	case t.Digits > 9:
+		return Long
+	}
+	return Int | Long
 }
 
 // groups joins the tallies that the same types hold.

@@ -148,7 +148,7 @@ func childPath(parent, name string) string {
 func force(f *Field, c *column, o sample.Override) error {
 	f.Type, f.Forced = 1<<slices.Index(typeNames[:], o.Type), true
 	f.Groups = groups(c, func(t tally) Type {
-		return holders(t.Shape, f.Convention) | f.Type&forcedHolders(t, f.Convention)
+		return holders(t, f.Convention) | f.Type&forcedHolders(t, f.Convention)
 	})
 	misfit, found := f.Misfit(f.Type)
 	name := o.Type
@@ -181,14 +181,13 @@ func forcedHolders(t tally, c cell.Convention) Type {
 	case t.Shape.Kind() == cell.LocalTime:
 		return Timestamp
 	case t.Shape.Kind() == cell.Number:
-		types := holders(t.Shape&^cell.LeadingZero, c)
-		for _, n := range [...]struct {
-			Type
-			digits int16
-		}{{Int, 9}, {Long, 18}, {Float, 38}, {Double, 308}} {
-			if t.Digits <= n.digits && (t.Scale == 0 || n.Has(Float|Double)) {
-				types |= n.Type
-			}
+		t.Shape &^= cell.LeadingZero
+		types := holders(t, c) | wholeHolders(t)
+		if t.Digits <= 38 {
+			types |= Float
+		}
+		if t.Digits <= 308 {
+			types |= Double
 		}
 		return types
 	}

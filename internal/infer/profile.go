@@ -104,7 +104,7 @@ type Value struct {
 //
 // Types is generous, since it answers for a schema that already exists: String
 // holds everything (objects as their JSON text), Boolean holds a lone "yes" or
-// a 1, a timestamp holds a date, both Record and Map hold an object, and every
+// a 1, Long holds 2.0, a timestamp holds a date, both Record and Map hold an object, and every
 // type holds a marker such as NA, as null. Decimal says nothing of a precision
 // or scale, nor Time and the timestamps of a unit: see Digits, Scale and Unit.
 type Group struct {

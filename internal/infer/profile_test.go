@@ -25,6 +25,8 @@ func TestHolds(t *testing.T) {
 		"0 1":                 numbers | Boolean,
 		"5 3000000000":        Long | Double | Decimal | String,
 		"9007199254740993":    Long | Decimal | String,
+		"5 2.0":               numbers,
+		"1.2E+5":              Float | Double | Decimal | String,
 		"5 2.5":               Float | Double | Decimal | String,
 		"5 007":               String,
 		"yes yes":             Boolean | String,

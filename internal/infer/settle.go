@@ -111,7 +111,7 @@ func describe(f *Field, c *column, v verdict) {
 	f.Present, f.Markers = c.where(anyShape).count, c.ofKind(cell.Marker).count
 	f.FirstNull = c.ofKind(cell.Empty).first.value()
 	f.farYear = c.flagged(cell.FarYear).first.value()
-	f.Groups = groups(c, func(t tally) Type { return holders(t.Shape, v.convention) })
+	f.Groups = groups(c, func(t tally) Type { return holders(t, v.convention) })
 	f.Symbols = c.symbols.values()
 
 	size := numberSize(c, v.convention)

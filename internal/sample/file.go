@@ -9,8 +9,11 @@ import (
 	"unicode/utf8"
 )
 
-// defaultChunkBytes fits a chunk in a core's own cache.
-const defaultChunkBytes = 256 << 10
+// A chunk fits in a core's own cache, unless it must grow to hold a few rows.
+const (
+	defaultChunkBytes = 256 << 10
+	largestChunkBytes = 2 << 20
+)
 
 // A File is one file of a sample, whose rows Scanners read.
 type File struct {
@@ -35,6 +38,7 @@ type File struct {
 	text  *stream
 	next  position // of rest
 	rest  []byte   // read, but not yet in a chunk
+	step  int      // how much to read for a chunk
 	done  bool
 	err   error
 	errAt int64
@@ -113,7 +117,7 @@ func (p position) after(data []byte) position {
 	p.offset += int64(len(data))
 	if lines := countLines(data); lines > 0 {
 		p.line, p.column = p.line+lines, 0
-		data = data[bytes.LastIndexAny(data, "\r\n")+1:]
+		data = data[lastLineEnd(data)+1:]
 	}
 	p.column += utf8.RuneCount(data)
 	return p
@@ -148,7 +152,8 @@ func (f *File) nextChunk(buf []byte) (chunk, bool) {
 
 func (f *File) readChunk(buf []byte) (c chunk, err error) {
 	c = chunk{position: f.next, data: append(buf[:0], f.rest...)}
-	step := cmp.Or(f.ChunkBytes, defaultChunkBytes)
+	f.step = max(f.step, defaultChunkBytes, min(4*len(f.rest), largestChunkBytes))
+	step := cmp.Or(f.ChunkBytes, f.step)
 	if f.Small() {
 		step = len(f.text.ahead) + 1
 	}
@@ -178,7 +183,7 @@ func (f *File) readChunk(buf []byte) (c chunk, err error) {
 func (f *File) cut(c chunk) (end int, inArray bool) {
 	if f.Table != nil {
 		// Holding some back keeps every footer in the last chunk.
-		return f.Table.dialect.cut(c.data, len(c.data)-footerBytes), false
+		return f.Table.dialect.cut(c.data, len(c.data)-footerBytes-1), false
 	}
 	return cutJSON(c.data, c.inArray)
 }

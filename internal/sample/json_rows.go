@@ -127,7 +127,7 @@ func cutJSON(data []byte, inArray bool) (end int, endInArray bool) {
 // holds a line end, and inside a row a comma would part the two.
 func lastRowOnOwnLine(data []byte) int {
 	for end := len(data); ; {
-		i := bytes.LastIndexByte(data[:end], '\n')
+		i := lastLineEnd(data[:end])
 		if i < 0 {
 			return 0
 		}

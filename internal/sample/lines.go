@@ -14,6 +14,24 @@ func indexOrLineEnd(data []byte, i int, c byte) int {
 
 func lineEnd(data []byte, i int) int { return indexOrLineEnd(data, i, '\n') }
 
+// lastLineEnd returns the index of the last CR or LF, or -1. Searching forward
+// is much the faster, so it passes over long lines a block at a time.
+func lastLineEnd(data []byte) int {
+	const block = 256
+	for len(data) > block {
+		tail := data[len(data)-block:]
+		if bytes.IndexByte(tail, '\n') >= 0 || bytes.IndexByte(tail, '\r') >= 0 {
+			break
+		}
+		data = data[:len(data)-block]
+	}
+	i := len(data) - 1
+	for i >= 0 && !isLineEnd(data[i]) {
+		i--
+	}
+	return i
+}
+
 // pastLineEnd returns the start of the line after the one that ends at i.
 func pastLineEnd(data []byte, i int) int {
 	if i+1 < len(data) && data[i] == '\r' && data[i+1] == '\n' {

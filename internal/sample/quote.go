@@ -109,16 +109,20 @@ func (d dialect) opensCell(data []byte, i int) bool {
 	return i == 0 || d.endsCell(data[i-1])
 }
 
-// cut returns the end of the last row that ends by limit, or 0. data starts
+// cut returns the end of the last row whose line end starts before limit, or 0. data starts
 // with a row and goes on past limit.
 func (d dialect) cut(data []byte, limit int) int {
-	const nearby = 4 << 10
 	if limit <= 0 {
 		return 0
 	}
-	if from := d.outsideQuotes(data, max(limit-nearby, 0), limit); from > 0 {
-		if end := d.lastRowEnd(data, from, limit); end > 0 {
-			return end
+	if limit = lastLineEnd(data[:limit]) + 1; limit == 0 {
+		return 0
+	}
+	for back := 1 << 10; back < limit; back *= 8 {
+		if from := d.outsideQuotes(data, limit-back, limit); from > 0 {
+			if end := d.lastRowEnd(data, from, limit); end > 0 {
+				return end
+			}
 		}
 	}
 	return d.lastRowEnd(data, 0, limit)
@@ -149,10 +153,8 @@ func (d dialect) lastRowEnd(data []byte, i, limit int) (end int) {
 		if n := bytes.IndexByte(data[i:limit], '"'); n >= 0 {
 			quote = i + n
 		}
-		if n := bytes.LastIndexAny(data[i:quote], "\r\n"); n >= 0 {
-			if past := pastLineEnd(data, i+n); past <= limit {
-				end = past
-			}
+		if n := lastLineEnd(data[i:quote]); n >= 0 {
+			end = pastLineEnd(data, i+n)
 		}
 		if i = quote + 1; quote == limit || !d.opensCell(data, quote) {
 			continue

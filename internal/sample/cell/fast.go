@@ -98,16 +98,21 @@ func readPlainNumber(text []byte) Reading {
 		}
 	}
 	switch {
+	case whole == len(text) && 1 < value && value < 1<<24: // no flag applies
 	case whole == len(text) && shape.Has(LeadingZero):
 		shape |= wholeFlags(value, shape.Has(Minus)) &^ (Bit | Compact)
 	case whole == len(text):
 		shape |= wholeFlags(value, shape.Has(Minus))
 	case len(text)-whole == len(".000") && whole <= 3 && text[0] != '0':
 		shape |= MaybePoint
-	case floatHolds(value, scale):
-		shape |= Fraction | NeedsPoint
 	default:
-		shape |= Fraction | NeedsPoint | PastFloat
+		shape |= Fraction | NeedsPoint
+		if scale == 0 {
+			shape |= ZeroFraction
+		}
+		if !floatHolds(value, scale) {
+			shape |= PastFloat
+		}
 	}
 	return Reading{shape, int16(digits), int16(scale)}
 }

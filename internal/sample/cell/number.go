@@ -57,10 +57,11 @@ func floatHolds(value uint64, scale int) bool {
 
 // A number is the parts of a number's text.
 type number struct {
-	shape    Shape
-	whole    []byte // with any separators of thousands
-	fraction []byte
-	exponent int
+	shape      Shape
+	whole      []byte // with any separators of thousands
+	fraction   []byte
+	exponent   int
+	scientific bool
 }
 
 // parseNumber reads every spelling of a number. It takes 1,234 for a fraction.
@@ -175,6 +176,7 @@ func (n *number) parseExponent(text []byte) bool {
 	if sign.Has(Minus) {
 		n.exponent = -n.exponent
 	}
+	n.scientific = true
 	if sign.Has(Plus|Minus) || n.shape.Has(Fraction) {
 		n.shape |= Fraction
 	} else {
@@ -208,6 +210,9 @@ func (n *number) reading() Reading {
 	case shape.Has(Fraction | BareExp | MaybePoint | MaybeComma):
 		if !floatHoldsDigits(digits, exponent) {
 			shape |= PastFloat
+		}
+		if shape.Has(Fraction) && exponent >= 0 && !n.scientific {
+			shape |= ZeroFraction
 		}
 	case !small:
 		shape |= PastInt | PastLong | PastFloat

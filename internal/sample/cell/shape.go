@@ -36,21 +36,22 @@ const (
 	YesNo  // a Boolean spelled yes, no, y or n
 	Letter // a Boolean spelled y, n, t or f
 
-	Fraction    // a Number with a decimal mark or a signed exponent
-	BareExp     // 1E5, which may be a code
-	LeadingZero // 007
-	Plus        // +1
-	Minus       // -1
-	Bit         // 0 or 1
-	Compact     // 20240309, which spells a date too
-	NeedsPoint  // a Number only if the decimal mark is a point
-	NeedsComma  // a Number only if it is a comma
-	MaybePoint  // 1.234: a fraction if the mark is a point, else whole
-	MaybeComma  // 1,234: the reverse
-	PastInt     // a whole Number that 32 bits cannot hold
-	PastLong    // nor 64
-	PastFloat   // a float loses a digit of it
-	PastDouble  // the shortest print of its double is another number
+	Fraction     // a Number with a decimal mark or a signed exponent
+	ZeroFraction // 2.0, but not 2.000, which may be thousands, nor 1.2E+15, which may be rounded
+	BareExp      // 1E5, which may be a code
+	LeadingZero  // 007
+	Plus         // +1
+	Minus        // -1
+	Bit          // 0 or 1
+	Compact      // 20240309, which spells a date too
+	NeedsPoint   // a Number only if the decimal mark is a point
+	NeedsComma   // a Number only if it is a comma
+	MaybePoint   // 1.234: a fraction if the mark is a point, else whole
+	MaybeComma   // 1,234: the reverse
+	PastInt      // a whole Number that 32 bits cannot hold
+	PastLong     // nor 64
+	PastFloat    // a float loses a digit of it
+	PastDouble   // the shortest print of its double is another number
 
 	// NearNumber marks Text that spreadsheets put among numbers: (3.5), 3.5-,
 	// #DIV/0!, full-width digits, or a unit such as $ or [kg].
