@@ -15,9 +15,12 @@ import (
 // ReadOptions say how to read a sample.
 type ReadOptions struct {
 	sample.Options
-	Limits  sample.Limits
-	Rows    int64 // stop after this many; 0 reads them all
-	Workers int   // 0: one for each core
+	Limits sample.Limits
+	Rows   int64 // stop after this many; 0 reads them all
+	// KeepMisfits gives a column the type that an option names even if some of its
+	// values do not fit, for a caller that deals with them row by row.
+	KeepMisfits bool
+	Workers     int // 0: one for each core
 
 	chunkBytes int // for tests
 }

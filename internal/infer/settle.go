@@ -14,7 +14,7 @@ func (r *reader) profile() (*Profile, error) {
 	p := &Profile{Rows: r.root.where(anyShape).count, Format: r.files[0].Format, Files: r.files}
 	s := &settler{
 		rules:     rules{given: r.options.Convention(), semicolon: p.Format.Delimiter == ";"},
-		overrides: r.overrides, limits: r.limits, warnings: r.warnings,
+		overrides: r.overrides, limits: r.limits, warnings: r.warnings, keepMisfits: r.options.KeepMisfits,
 	}
 	s.learnFrom(r.root)
 	var row Field
@@ -43,6 +43,8 @@ type settler struct {
 	limits    sample.Limits
 	fields    int
 	warnings  []Warning
+
+	keepMisfits bool
 }
 
 // learnFrom looks over the top-level columns before any is settled.
@@ -80,13 +82,13 @@ func (s *settler) settle(f *Field, n *node) error {
 	v := s.judge(&n.column)
 	describe(f, &n.column, v)
 	if override, ok := s.overrides.find(f.SourcePath, f.Path); ok {
-		if err := force(f, &n.column, override); err != nil {
+		if err := force(f, &n.column, override); err != nil && !s.keepMisfits {
 			return err
 		}
 		v.doubts = s.doubtsDespiteOverride(f, &n.column, v)
 	}
 	if f.Type == Decimal && f.Precision == 0 {
-		f.Precision = sample.MaxPrecision
+		f.Precision, f.Scale = sample.MaxPrecision, min(f.Scale, sample.MaxPrecision)
 	}
 	if f.Filled = n.where(isValue).count; f.Type == String {
 		f.Filled += f.Markers
@@ -181,7 +183,7 @@ func (s *settler) items(f *Field, items *node, suffix string) error {
 // rereader returns what Field.As calls.
 func (s *settler) rereader(f *Field, n *node) func(Type) *Field {
 	return func(as Type) *Field {
-		again := &settler{rules: s.rules, overrides: s.overrides, limits: s.limits}
+		again := &settler{rules: s.rules, overrides: s.overrides, limits: s.limits, keepMisfits: s.keepMisfits}
 		other := *f
 		other.Type, other.Fields, other.Items = as, nil, nil
 		if !as.Has(Record|Map) || again.settleBelow(&other, n) != nil {

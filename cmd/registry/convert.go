@@ -1,0 +1,127 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"schemaregistry/api"
+	"schemaregistry/internal/convert"
+	"schemaregistry/internal/infer"
+	"schemaregistry/internal/wire"
+)
+
+type convertCommand struct {
+	Files       []string `arg:"" name:"file" help:"Files or folders, read as one sample, or - for standard input."`
+	Output      string   `required:"" short:"o" placeholder:"FILE" help:"The file to write, ending in .avro or .parquet."`
+	Source      string   `placeholder:"NAME" help:"Use this source's latest schema and read options. By default, the schema is inferred."`
+	DropUnknown bool     `help:"Leave out the columns that the source's schema lacks."`
+	Dedupe      bool     `help:"Keep only the first of equal rows. Takes about 50 bytes of memory for each row kept."`
+	Key         []string `placeholder:"COLUMN" help:"Dedupe by these columns alone. Repeatable."`
+	Rejects     string   `placeholder:"FILE" help:"Write the rows that do not fit here, as CSV if it ends in .csv and else as JSON Lines. By default, the first stops the run."`
+	jsonFlag
+	readFlags
+	remote
+}
+
+func (*convertCommand) Help() string {
+	return `The output appears whole or not at all. Examples:
+
+  registry convert export.xlsx --output export.parquet
+  registry convert sales.csv.gz --output sales.avro --source sales --key order_id --rejects bad.jsonl`
+}
+
+func (c *convertCommand) Run(ctx context.Context, out *console) error {
+	o, err := c.convertOptions(ctx)
+	if err != nil {
+		return err
+	}
+	input := &rereadable{console: out, paths: c.Files}
+	defer input.close()
+	if err := input.prepare(ctx, c.Output, c.Rejects); err != nil {
+		return err
+	}
+	var files pendingFiles
+	defer files.discard()
+	if o.Reject, err = c.rejectTo(&files); err != nil {
+		return err
+	}
+	output, err := files.create(c.Output)
+	if err != nil {
+		return err
+	}
+	result, err := convert.Convert(ctx, input.open, output, o)
+	input.endPass()
+	if misfit, ok := errors.AsType[*convert.MisfitError](err); ok {
+		return verdict(fmt.Sprintf("%s: %v\nNothing was written. With --rejects FILE, such rows are set aside", input.name, misfit))
+	} else if err != nil {
+		return fmt.Errorf("%s: %w", input.name, asProblem(err))
+	}
+	if err := files.commit(); err != nil {
+		return err
+	}
+	return c.report(out, result)
+}
+
+func (c *convertCommand) convertOptions(ctx context.Context) (convert.Options, error) {
+	extension := filepath.Ext(c.Output)
+	o := convert.Options{
+		Read: c.options(), Format: convert.Format(strings.ToLower(strings.TrimPrefix(extension, "."))),
+		Name: strings.TrimSuffix(filepath.Base(c.Output), extension), DropUnknown: c.DropUnknown, Dedupe: c.Dedupe, Key: c.Key,
+	}
+	if o.Format != convert.Avro && o.Format != convert.Parquet {
+		return o, fmt.Errorf("the name of the output, %s, must end in .avro or .parquet", c.Output)
+	}
+	if o.Name = cmp.Or(o.Name, "row"); c.Source == "" {
+		return o, nil
+	}
+	source, err := c.client().GetSource(ctx, c.Source)
+	if err != nil {
+		return o, err
+	}
+	latest, err := c.client().GetVersion(ctx, c.Source, "latest", api.GetVersionParams{})
+	if err != nil {
+		return o, err
+	}
+	o.Read = o.Read.Over(wire.FromReadOptions(source.ReadOptions))
+	o.Schema, err = parseVersion(*latest)
+	return o, err
+}
+
+func (c *convertCommand) rejectTo(files *pendingFiles) (func(*convert.MisfitError) error, error) {
+	if c.Rejects == "" {
+		return nil, nil
+	}
+	if samePath(c.Rejects, c.Output) {
+		return nil, errors.New("--rejects and --output name the same file")
+	}
+	w, err := files.create(c.Rejects)
+	if err != nil {
+		return nil, err
+	}
+	if strings.EqualFold(filepath.Ext(c.Rejects), ".csv") {
+		return convert.RejectAsCSV(w)
+	}
+	return convert.RejectAsJSON(w), nil
+}
+
+func (c *convertCommand) report(out *console, r *convert.Result) error {
+	err := out.show(r, func() {
+		summary := count(r.Written, "row")
+		if c.Dedupe || len(c.Key) > 0 {
+			summary += fmt.Sprintf(", %s dropped", count(r.Duplicates, "duplicate"))
+		}
+		if r.Rejected > 0 {
+			summary += fmt.Sprintf(", %d rejected (see %s)", r.Rejected, c.Rejects)
+		}
+		out.line("%s: %s", c.Output, summary)
+		out.section("Warnings", wire.Each(r.Warnings, func(w infer.Warning) []string { return warningRow(wire.Warning(w)) }))
+	})
+	if err == nil && r.Written == 0 && r.Rejected > 0 {
+		return verdict("no row fits the schema")
+	}
+	return err
+}

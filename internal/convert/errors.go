@@ -1,0 +1,41 @@
+package convert
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+)
+
+// A MisfitError is a row that the schema cannot hold.
+type MisfitError struct {
+	File   string `json:"file,omitempty"` // the member of an archive, if it is one
+	Line   int64  `json:"line"`           // where the row starts
+	Column string `json:"column"`         // the first that is at fault, as a path
+	Reason string `json:"reason"`
+	// Row is an object: a table's cells by column, or the JSON as it was written.
+	Row json.RawMessage `json:"row"`
+}
+
+func (m *MisfitError) Error() string {
+	return strings.TrimPrefix(fmt.Sprintf("%s, line %d: %s", m.File, m.Line, m.Reason), ", ")
+}
+
+// A SchemaError reports a schema that cannot serve the conversion asked for.
+type SchemaError struct{ Reason string }
+
+func (e *SchemaError) Error() string { return e.Reason }
+
+// A fault is why one value does not fit.
+type fault struct {
+	path   string
+	reason string
+}
+
+// quote cuts a long value short.
+func quote(text string) string {
+	const longest = 100
+	if len(text) > longest {
+		text = strings.ToValidUTF8(text[:longest], "") + "…"
+	}
+	return fmt.Sprintf("%q", text)
+}
