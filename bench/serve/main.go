@@ -10,8 +10,8 @@ import (
 	"log"
 	"net/url"
 	"os"
+	"regexp"
 	"strings"
-	"text/tabwriter"
 	"time"
 
 	"schemaregistry/bench/internal/load"
@@ -20,7 +20,7 @@ import (
 var (
 	address     = flag.String("url", "http://127.0.0.1:8081", "the registry to measure")
 	peerAddress = flag.String("peer", "", "another registry, to measure beside it")
-	only        = flag.String("only", "", "run only the workloads whose names hold this")
+	only        = flag.String("only", "", "run only the workloads whose names match this regular expression")
 	rounds      = flag.Int("rounds", 5, "how often the servers take turns; the median is reported")
 	duration    = flag.Duration("duration", 2*time.Second, "the length of a turn")
 )
@@ -37,6 +37,10 @@ func main() {
 }
 
 func run() error {
+	chosen, err := regexp.Compile(*only)
+	if err != nil {
+		return err
+	}
 	var targets []*target
 	for _, address := range []string{*address, *peerAddress} {
 		if address == "" {
@@ -52,19 +56,26 @@ func run() error {
 		}
 		targets = append(targets, t)
 	}
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "per second\tregistry\tof bare\tpeer\tof bare\tregistry/peer")
+	printRow([]string{"per second", "registry", "of bare", "peer", "of bare", "x peer"})
 	for _, w := range workloads {
-		if !strings.Contains(w.name, *only) {
+		if !chosen.MatchString(w.name) {
 			continue
 		}
 		row, err := compare(w, targets)
 		if err != nil {
 			return fmt.Errorf("%s: %w", w.name, err)
 		}
-		fmt.Fprintln(table, strings.Join(row, "\t"))
+		printRow(row)
 	}
-	return table.Flush()
+	return nil
+}
+
+func printRow(cells []string) {
+	fmt.Printf("%-38s", cells[0])
+	for _, cell := range cells[1:] {
+		fmt.Printf("%11s", cell)
+	}
+	fmt.Println()
 }
 
 // compare lets the servers take turns, so that a change in the machine's speed hits them alike.
@@ -98,7 +109,7 @@ func compare(w workload, targets []*target) ([]string, error) {
 	}
 	row := []string{w.name}
 	for i := range trials {
-		row = append(row, median("%.1f", rates[i]), median("%.2f", ofBare[i]))
+		row = append(row, median("%.2f", rates[i]), median("%.2f", ofBare[i]))
 	}
 	if len(rates) == 2 && rates[0] != nil && rates[1] != nil {
 		row = append(row, fmt.Sprintf("%.1f", load.Median(rates[0])/load.Median(rates[1])))
