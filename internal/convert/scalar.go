@@ -59,11 +59,9 @@ func (e *encoder) scalar(t *target, v scalar) *fault {
 	case shape.Kind() == cell.Number && shape.Has(cell.Plus) && !shape.Has(cell.Fraction) && t.hasText:
 		types = infer.String // +4420… keeps its plus
 	}
-	if e.firstBranch(t, v, types, reading, convention) {
-		return nil
-	}
-	// 2.0 would rather be a double, but a long holds it too.
-	if shape.Kind() == cell.Number && !shape.Has(cell.LeadingZero|cell.BareExp) && e.firstBranch(t, v, infer.Int|infer.Long, reading, convention) {
+	// A long holds 2.0, but any other number comes first.
+	if shape.Has(cell.Fraction) && e.firstBranch(t, v, types&(infer.Float|infer.Double|infer.Decimal), reading, convention) ||
+		e.firstBranch(t, v, types, reading, convention) {
 		return nil
 	}
 	if (shape == cell.Marker || shape == cell.Empty) && t.null >= 0 {

@@ -8,7 +8,7 @@ import (
 // Holders returns the types that hold one value, by the rules of a Group. Those
 // among forced take it even at the small loss that a type option allows.
 func Holders(r cell.Reading, c cell.Convention, forced Type) Type {
-	types := holders(r.Shape, c)
+	types := holders(tally{Reading: r}, c)
 	if forced != Unknown {
 		types |= forced & forcedHolders(tally{Reading: r}, c)
 	}
