@@ -22,7 +22,7 @@ func (r *Registry) Adopt(ctx context.Context, source string, p Proposal, id, num
 	if number < 0 || number > math.MaxInt32 {
 		return nil, invalid("version", "%d is not from 1 to %d", number, math.MaxInt32)
 	}
-	c, err := r.parse(ctx, p)
+	c, err := r.identify(ctx, p)
 	if err != nil {
 		return nil, err
 	}

@@ -147,6 +147,7 @@ func (r *Registry) lookUp(ctx context.Context, h *history, p Proposal, deleted b
 // equivalent returns the newest of versions that differs from the candidate
 // only in spelling, such as "int" for {"type": "int"}, or nil.
 func (r *Registry) equivalent(ctx context.Context, db Reader, c *candidate, versions []Version) (*Version, error) {
+	fingerprint := c.tree.Fingerprint()
 	wanted, err := schema.Identity(c.tree.JSON())
 	if err != nil {
 		return nil, err
@@ -156,7 +157,7 @@ func (r *Registry) equivalent(ctx context.Context, db Reader, c *candidate, vers
 	}
 	for _, v := range slices.Backward(versions) {
 		// A schema with its references written out finds the one that has them, but not the other way round.
-		if v.Schema.Fingerprint != c.Fingerprint || len(c.References) > 0 && !slices.Equal(c.References, v.Schema.References) {
+		if v.Schema.Fingerprint != fingerprint || len(c.References) > 0 && !slices.Equal(c.References, v.Schema.References) {
 			continue
 		}
 		tree, err := r.tree(ctx, db, v.SchemaID)

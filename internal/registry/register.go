@@ -49,7 +49,7 @@ func (r *Registry) Register(ctx context.Context, source string, p Proposal, o Wr
 	if err := admitWrite(ctx, source, o); err != nil {
 		return nil, err
 	}
-	c, err := r.parse(ctx, p)
+	c, err := r.identify(ctx, p)
 	if err != nil {
 		return nil, err
 	}

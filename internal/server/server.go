@@ -3,16 +3,10 @@
 package server
 
 import (
-	"fmt"
 	"log/slog"
 	"net/http"
-	"net/url"
-	"slices"
-	"strings"
 	"sync/atomic"
 	"time"
-
-	"github.com/go-chi/chi/v5"
 
 	"schemaregistry/api"
 	"schemaregistry/internal/registry"
@@ -37,7 +31,7 @@ type Config struct {
 type Server struct {
 	registry *registry.Registry
 	config   Config
-	router   *chi.Mux
+	router   *router
 	faces    []route.Face
 	metrics  *metrics
 	ids      requestIDs
@@ -54,7 +48,7 @@ func New(reg *registry.Registry, config Config) *Server {
 		config.ClientTimeout = 30 * time.Second
 	}
 	s := &Server{
-		registry: reg, config: config, router: chi.NewRouter(),
+		registry: reg, config: config, router: newRouter(),
 		metrics: newMetrics(reg), ids: newRequestIDs(), origins: http.NewCrossOriginProtection(),
 	}
 	s.faces = []route.Face{
@@ -63,23 +57,10 @@ func New(reg *registry.Registry, config Config) *Server {
 	}
 	for _, face := range s.faces {
 		for _, r := range face.Routes {
-			s.mount(face, r)
+			s.router.add(s.newEndpoint(face, r))
 		}
 	}
-	s.router.NotFound(s.unrouted)
-	s.router.MethodNotAllowed(s.unrouted)
 	return s
-}
-
-func (s *Server) mount(face route.Face, r route.Route) {
-	if r.Role == "" {
-		panic(fmt.Sprintf("%s %s has no role", r.Method, r.Pattern))
-	}
-	handler := s.newEndpoint(face, r)
-	s.router.Method(r.Method, r.Pattern, handler)
-	if r.Method == http.MethodGet {
-		s.router.Method(http.MethodHead, r.Pattern, handler)
-	}
 }
 
 // Routes lists the routes of every face.
@@ -92,56 +73,6 @@ func (s *Server) Routes() (all []route.Route) {
 
 // Drain makes /readyz fail, so that a load balancer sends no more requests.
 func (s *Server) Drain() { s.draining.Store(true) }
-
-func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	// chi routes on RawPath, which net/url leaves empty where it could be derived.
-	r.URL.RawPath = r.URL.EscapedPath()
-	s.router.ServeHTTP(w, r)
-}
-
-// unrouted answers for a path or a method that no route has, in the format of the path's face.
-func (s *Server) unrouted(w http.ResponseWriter, r *http.Request) {
-	if s.reroute(w, r) {
-		return
-	}
-	face := s.faces[0]
-	for _, other := range s.faces {
-		if slices.ContainsFunc(other.Prefixes, func(prefix string) bool { return strings.HasPrefix(r.URL.Path, prefix) }) {
-			face = other
-		}
-	}
-	allowed := slices.DeleteFunc(
-		[]string{http.MethodGet, http.MethodHead, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete},
-		func(method string) bool { return !s.router.Match(chi.NewRouteContext(), method, r.URL.RawPath) })
-	problem := wire.NewProblem(http.StatusNotFound, api.CodeNotFound,
-		"there is no route %s: /docs lists them, and a slash in a name is written %%2F", r.URL.RawPath)
-	if len(allowed) > 0 {
-		w.Header().Set("Allow", strings.Join(allowed, ", "))
-		problem = wire.NewProblem(http.StatusMethodNotAllowed, api.CodeMethodNotAllowed,
-			"%s takes %s, not %s", r.URL.RawPath, strings.Join(allowed, ", "), r.Method)
-	}
-	s.newEndpoint(face, route.Route{
-		Method: "any", Pattern: "unknown", Role: route.Public,
-		Handle: func(http.ResponseWriter, *http.Request) error { return problem },
-	}).ServeHTTP(w, r)
-}
-
-// reroute serves a request again if a face spells its path another way.
-func (s *Server) reroute(w http.ResponseWriter, r *http.Request) bool {
-	for _, face := range s.faces {
-		if face.Respell == nil {
-			continue
-		}
-		if path := face.Respell(r.URL.RawPath); path != r.URL.RawPath {
-			r.URL.RawPath = path
-			r.URL.Path, _ = url.PathUnescape(path) // net/url encoded it
-			chi.RouteContext(r.Context()).Reset()
-			s.router.ServeHTTP(w, r)
-			return true
-		}
-	}
-	return false
-}
 
 // Waiting answers while there is no database yet to make a Server on.
 func Waiting() http.Handler {

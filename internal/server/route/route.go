@@ -9,8 +9,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/go-chi/chi/v5"
-
 	"schemaregistry/internal/registry"
 )
 
@@ -18,7 +16,7 @@ import (
 // so that a route cannot be open by oversight.
 const Public registry.Role = "public"
 
-// Route is one method on one chi pattern.
+// Route is one method on one chi pattern, whose parameters are whole segments.
 type Route struct {
 	Method, Pattern string
 	// Role is the least that may call it. A handler's context has the caller.
@@ -44,7 +42,11 @@ type Face struct {
 
 // Authorization returns the token sent as Bearer, or as the password of Basic.
 func Authorization(r *http.Request) string {
-	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	header := r.Header["Authorization"]
+	if header == nil {
+		return ""
+	}
+	scheme, token, _ := strings.Cut(header[0], " ")
 	if strings.EqualFold(scheme, "Bearer") {
 		return strings.TrimSpace(token)
 	}
@@ -52,14 +54,22 @@ func Authorization(r *http.Request) string {
 	return password
 }
 
-// Param returns a part of the path, decoded. The server routes on the encoded
-// path, so that eu%2Fsales is one name, and eu%252Fsales another.
+// Param returns the part of the path that the route's pattern calls {name} or *,
+// decoded. The server routes on the encoded path, so that eu%2Fsales is one
+// name, and eu%252Fsales another.
 func Param(r *http.Request, name string) string {
-	encoded := chi.URLParam(r, name)
-	if decoded, err := url.PathUnescape(encoded); err == nil {
-		return decoded
+	rest := r.URL.RawPath
+	for part := range strings.SplitSeq(r.Pattern, "/") {
+		encoded := rest
+		if part != "*" {
+			encoded, rest, _ = strings.Cut(rest, "/")
+		}
+		if part == "*" && name == part || len(part) == len(name)+2 && part[0] == '{' && part[1:len(part)-1] == name {
+			decoded, _ := url.PathUnescape(encoded) // net/url encoded it
+			return decoded
+		}
 	}
-	return encoded
+	return ""
 }
 
 // NewReply prepares a 200 for the cache. etag may be empty.

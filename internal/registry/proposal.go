@@ -1,0 +1,115 @@
+package registry
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"slices"
+
+	"schemaregistry/internal/schema"
+)
+
+const maxReferences = 1000
+
+// Proposal is a schema as a client sent it.
+type Proposal struct {
+	Text []byte
+	// References need no SchemaID.
+	References []Reference
+	// Normalize matches a version that differs only in how it is spelled,
+	// whatever the source's policy.
+	Normalize bool
+}
+
+// candidate is a parsed Proposal.
+type candidate struct {
+	*Schema
+	tree *schema.Type
+	// refusal is why only an import may store this schema.
+	refusal error
+}
+
+// Validate parses a schema under the registry's limits.
+func (r *Registry) Validate(text []byte) (*schema.Type, error) {
+	tree, _, err := schema.ParseWith(text, schema.Options{Limits: r.config.SchemaLimits})
+	return tree, err
+}
+
+// identify parses a proposal, and works out what storing it takes.
+func (r *Registry) identify(ctx context.Context, p Proposal) (*candidate, error) {
+	c, err := r.parse(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	return c, c.identify()
+}
+
+// parse resolves a proposal's references and parses it.
+func (r *Registry) parse(ctx context.Context, p Proposal) (*candidate, error) {
+	references, err := r.resolve(ctx, p.References)
+	if err != nil {
+		return nil, err
+	}
+	options := schema.Options{Limits: r.config.SchemaLimits}
+	if options.References, err = r.referencedTrees(ctx, r.store, references); err != nil {
+		return nil, err
+	}
+	return parseCandidate(p.Text, references, options)
+}
+
+func parseCandidate(text []byte, references []Reference, options schema.Options) (*candidate, error) {
+	c := &candidate{Schema: &Schema{Text: text, References: references}}
+	c.tree, _, c.refusal = schema.ParseWith(text, options)
+	if _, ok := errors.AsType[*schema.InvalidError](c.refusal); ok {
+		options.Lenient = true
+		c.tree, _, _ = schema.ParseWith(text, options)
+	}
+	if c.tree == nil {
+		return nil, c.refusal
+	}
+	return c, nil
+}
+
+// identify compacts the text, and sets the fingerprint and the hash, which a check does without.
+func (c *candidate) identify() (err error) {
+	if c.Text, err = schema.Compact(c.Text); err != nil {
+		return err
+	}
+	c.Fingerprint = c.tree.Fingerprint()
+	c.SHA256, err = identity(c.Text, c.References)
+	return err
+}
+
+// identity is what makes two schemas the same. It is stored, so it must never change.
+func identity(text []byte, references []Reference) (string, error) {
+	sum, err := schema.Identity(text)
+	if err != nil {
+		return "", err
+	}
+	for _, ref := range references {
+		sum = sha256.Sum256(fmt.Appendf(sum[:], "%s\x00%s\x00%d\x00%d", ref.Name, ref.Source, ref.Version, ref.SchemaID))
+	}
+	return hex.EncodeToString(sum[:]), nil
+}
+
+// resolve fills in the id of the schema that each reference names.
+func (r *Registry) resolve(ctx context.Context, references []Reference) ([]Reference, error) {
+	if len(references) > maxReferences {
+		return nil, invalid("references", "a schema has at most %d", maxReferences)
+	}
+	resolved := slices.Clone(references)
+	for i := range resolved {
+		ref := &resolved[i]
+		v, err := r.Version(ctx, ref.Source, VersionRef(ref.Version), true)
+		if isNotFound(err) {
+			return nil, invalid("references", "%s: %v", ref.Name, err)
+		}
+		if err != nil {
+			return nil, err
+		}
+		ref.Version, ref.SchemaID = v.Number, v.SchemaID
+	}
+	return resolved, nil
+}
