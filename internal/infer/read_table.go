@@ -100,7 +100,7 @@ func (r *reader) finishTable(f *sample.File, body, last *table, notes *sample.No
 		first := r.newTable(f.Table.First)
 		at := place{f.Name, f.Table.Line, r.fileOrder}
 		for range min(1+notes.Repeats.Count, r.rowsLeft-body.rows) {
-			first.addRow(f.Table.First, &at)
+			first.addRow(f.Table.First[:first.width], &at)
 		}
 		body.merge(first)
 		notes.Repeats = sample.Lines{}

@@ -53,6 +53,7 @@ func TestTitlesAndFooters(t *testing.T) {
 		{"more titles than rows", "A\nB\nC\nD\nE\nF\n" + table, skipped},
 		{"padded titles", "Stock,,\n,,\n,2024,\n" + table, skipped},
 		{"a title with a comma", "Stock, March\n" + table, skipped},
+		{"a pair over short names", "Region:,West\nNo,t,x,y\n1,2,3,4\n", "1 rows: No:long t:long x:long y:long | skipped_lines"},
 		{"comments with commas", "# a, b, c, d\n# e, f, g\n" + table, skipped},
 		{"a title over text", "Staff list\nname,city\nAda,Graz\n", "1 rows: name:string city:string | header_assumed skipped_lines"},
 		{"a title over no header", "Stock\n1,n\n2,s\n", "2 rows: column_1:long column_2:string | no_header skipped_lines"},

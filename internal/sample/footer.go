@@ -87,13 +87,13 @@ func (t *Table) role(cells [][]byte, text []byte) tailRole {
 	switch {
 	case filled == 0:
 		return blankRow
+	case isTotal(cells[0]) && (t.columns > 1 || t.numeric):
+		return totalRow
 	case t.columns == 1:
-		if t.numeric && !isValue(cells[0]) && cell.Read(cells[0]).Shape != cell.Marker {
+		if t.numeric && cell.Read(cells[0]).Shape.Kind() == cell.Text {
 			return sparseRow
 		}
 		return dataRow
-	case isTotal(cells[0]):
-		return totalRow
 	case len(cells) == 1:
 		return noteRow
 	case filled == 1, len(cells) < t.columns && t.dialect.isProse(text) && !isValue(cells[0]):

@@ -42,9 +42,12 @@ func (d dialect) isProse(text []byte) bool {
 	return bytes.Count(text, []byte{d.delimiter}) == bytes.Count(text, []byte{d.delimiter, ' '})
 }
 
+// isValue reports whether text is a number, a date or the like. "No", "y" and
+// "t" are not, as they head columns too.
 func isValue(text []byte) bool {
-	kind := cell.Read(text).Shape.Kind()
-	return kind != cell.Text && kind != cell.Empty && kind != cell.Marker
+	shape := cell.Read(text).Shape
+	kind := shape.Kind()
+	return kind != cell.Text && kind != cell.Empty && kind != cell.Marker && !shape.Has(cell.YesNo|cell.Letter)
 }
 
 func newSurvey(d dialect, head chunk, maxCells int) *survey {

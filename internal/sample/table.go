@@ -15,10 +15,11 @@ type Table struct {
 	// is a header: a first pass leaves it out, and a second sets this beforehand.
 	FirstIsData bool
 
-	dialect dialect
-	offset  int64 // of First
-	columns int
-	numeric bool // most rows hold a number, a date or the like
+	dialect     dialect
+	offset      int64 // of First
+	firstFilled int   // cells of First
+	columns     int
+	numeric     bool // most rows hold a number, a date or the like
 }
 
 // separatorLine is how a file tells Excel its delimiter.
@@ -56,7 +57,7 @@ func (f *File) openTable(s *stream, o Options) error {
 		t.First = append(t.First, bytes.Clone(text))
 	}
 	f.skip(v.rows[first].offset)
-	t.offset = f.next.offset
+	t.offset, t.firstFilled = f.next.offset, filledCells(t.First)
 
 	f.Table, f.Format.Kind, f.Format.Header = t, CSV, o.Header
 	if v.delimiter != noDelimiter {
@@ -157,7 +158,7 @@ func (t *Table) repeatsFirst(cells [][]byte) bool {
 			return false
 		}
 	}
-	return filledCells(cells[shared:])+filledCells(t.First[shared:]) == 0
+	return filledCells(cells) == t.firstFilled && filledCells(cells[shared:]) == 0
 }
 
 // isCommentRow judges a row that starts with #, which "#12,bolt" does too.
