@@ -105,6 +105,7 @@ func TestApplyTakesATableThroughARename(t *testing.T) {
 		}
 		s.exec("ALTER TABLE sales DROP COLUMN store; ALTER TABLE sales ADD store date")
 		s.apply(1, `column "store" is date`, "--check")
+		s.apply(2, `did you mean "flatten"?`, "--nested", "flaten")
 		s.apply(2, "can't be used together", "--check", "--follow")
 	})
 }

@@ -112,7 +112,7 @@ func run(ctx context.Context, args []string, out *console) int {
 		if selected := usage.Context.Selected(); selected != nil {
 			name = selected.FullPath()
 		}
-		err = fmt.Errorf("%w\nRun \"%s --help\" for its flags and an example", err, name)
+		err = fmt.Errorf("%w%s\nRun \"%s --help\" for its flags and an example", err, choiceHint(usage.Context), name)
 	}
 	if err == nil {
 		command.BindTo(ctx, (*context.Context)(nil))

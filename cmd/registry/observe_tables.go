@@ -13,9 +13,10 @@ import (
 	"schemaregistry/internal/warehouse/live"
 )
 
-// tableFlags make a database's tables the sample, in place of files.
+// tableFlags make a database's tables the sample, in place of files. The
+// variables REGISTRY_FROM and REGISTRY_TABLE belong to plan, which sends them to the registry.
 type tableFlags struct {
-	From   string `group:"Database" placeholder:"URL" help:"Read the catalog of this postgres:// or mysql:// database. The registry never sees the URL."`
+	From   string `group:"Database" placeholder:"URL" env:"REGISTRY_FROM_URL" help:"Read the catalog of this postgres:// or mysql:// database. The registry never sees the URL."`
 	Table  string `group:"Database" placeholder:"TABLE" xor:"all,schema" env:"REGISTRY_FROM_TABLE" help:"The table or view, with its schema if need be."`
 	All    bool   `group:"Database" xor:"all" help:"Every table of one schema, each as the source SOURCE.table, or without SOURCE as its own name."`
 	Schema string `group:"Database" placeholder:"NAME" xor:"schema" help:"The schema for --all. By default, the connection's own."`

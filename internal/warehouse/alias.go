@@ -157,10 +157,14 @@ func (f *folder) move(at place, moves []rename) {
 // merge fills the columns of into from those of from, which stay.
 func (f *folder) merge(r *record, from, into *field) {
 	for _, source := range from.columns {
-		if home := into.columnFor(source.typ); home != nil {
-			f.addFill(r, fill{from: source, into: home})
-		} else {
+		home := into.columnFor(source.typ)
+		if home == nil {
 			f.event("%s has no column for the values in %s, so they are not copied.", into.path(), source.name)
+			continue
+		}
+		copied := newFill(source, home)
+		if f.addFill(r, copied); home.value != nil && !copied.overDefault {
+			f.event("Rows that have the default in %s keep it, since it may have been loaded. Their values in %s are not copied.", home.name, source.name)
 		}
 	}
 	for _, child := range from.children.all {

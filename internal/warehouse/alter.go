@@ -32,8 +32,7 @@ func (p *planner) alter(existing []*column, fills []fill) {
 		}
 	}
 	p.renameColumns("", a.existing, p.target)
-	a.retypeColumns()
-	a.liftColumns()
+	a.modifyColumns()
 	added := a.addColumns()
 	if p.fillsLast {
 		a.commentColumns()
@@ -49,50 +48,52 @@ func padded(existing []*column, r *record) []*column {
 	return append(slices.Clone(existing), make([]*column, len(r.columns)-len(existing))...)
 }
 
-// renameColumns renames the columns of a table, or under prefix a struct's members.
-func (p *planner) renameColumns(prefix string, existing []*column, r *record) {
-	var changes []change
-	rename := func(from, to string) {
-		changes = append(changes, change{after: definition{name: prefix + p.quoteName(from)}, to: p.quoteName(to), what: from + " to " + to})
+// modifyColumns widens columns and lifts NOT NULL. Where one clause does both, by
+// restating the column, one statement does, so that the table is rewritten once.
+func (a *alteration) modifyColumns() {
+	retyped, lifted := a.retypeColumns(), a.liftColumns()
+	if a.restates() && len(retyped) > 0 && len(lifted) > 0 {
+		a.run(a.retype, "Change %s.", together(retyped, lifted))
+		return
 	}
-	target := map[string]string{} // by the present name, until it is renamed
-	var order []string
-	for i, old := range existing {
-		if old != nil && old.name != r.columns[i].name {
-			target[old.name], order = r.columns[i].name, append(order, old.name)
-			if prefix == "" && !r.names.taken[old.name] {
-				p.plan.Vacated = append(p.plan.Vacated, old.name)
-			}
-		}
-	}
-	for _, first := range order {
-		if p.renamesAtOnce {
-			rename(first, target[first])
-			continue
-		}
-		// Each rename of a chain waits for the next to free its name.
-		var chain [][2]string
-		for name := first; target[name] != ""; name = chain[len(chain)-1][1] {
-			chain = append(chain, [2]string{name, target[name]})
-			delete(target, name)
-		}
-		if len(chain) > 0 && chain[len(chain)-1][1] == first {
-			aside := r.names.claim(p.dialect, chain[0][1]+movingSuffix)
-			rename(first, aside)
-			chain[0][0] = aside
-		}
-		for _, link := range slices.Backward(chain) {
-			rename(link[0], link[1])
-		}
-	}
-	p.run(p.rename, "Rename %s.", changes)
+	a.run(a.retype, "Widen %s.", retyped)
+	a.run(a.lift, "Allow NULL in %s, which new rows may leave empty.", lifted)
 }
 
-// movingSuffix marks the name that a column has halfway through a swap.
-const movingSuffix = "__moving"
+// restates reports whether a column is changed by giving its whole definition.
+func (d *dialect) restates() bool { return strings.Contains(d.retype.clause, "{definition}") }
 
-func (a *alteration) retypeColumns() {
-	var changes []change
+// together has one change for each column.
+func together(retyped, lifted []change) []change {
+	places := map[string]int{}
+	for i, c := range retyped {
+		places[c.after.name] = i
+	}
+	for _, c := range lifted {
+		if i, ok := places[c.after.name]; ok {
+			retyped[i].after, retyped[i].what = c.after, retyped[i].what+" and to allow NULL"
+		} else {
+			c.what += " to allow NULL"
+			retyped = append(retyped, c)
+		}
+	}
+	return retyped
+}
+
+// recomment puts the new comment in a definition that is about to be restated,
+// which would otherwise drop it for a while. A remark must wait for its fill.
+func (a *alteration) recomment(c *column) {
+	if !a.restates() {
+		return
+	}
+	described := *c
+	described.remarks = slices.DeleteFunc(slices.Clone(c.remarks), func(remark string) bool {
+		return !strings.Contains(a.now[c.index].comment, remark)
+	})
+	a.now[c.index].comment = a.commentOf(&described)
+}
+
+func (a *alteration) retypeColumns() (changes []change) {
 	for i, old := range a.existing {
 		c := a.target.columns[i]
 		if old == nil || !a.typeDiffers(old.typ, c.typ) {
@@ -105,6 +106,7 @@ func (a *alteration) retypeColumns() {
 		}
 		before := a.now[i]
 		a.now[i].typ, a.now[i].declared = c.typ, ""
+		a.recomment(c)
 		retyped := change{before: before, after: a.now[i], what: fmt.Sprintf("%s from %s to %s", c.name, a.typeSQL(before), a.typeSQL(a.now[i]))}
 		if c.typ.innermost().kind == kindStruct {
 			retyped.what, retyped.using = "the struct in "+c.name, " USING "+a.convert(before.name, old.typ, c.typ, 0)
@@ -112,7 +114,7 @@ func (a *alteration) retypeColumns() {
 		changes = append(changes, retyped)
 		a.plan.Retyped = append(a.plan.Retyped, old.name)
 	}
-	a.run(a.retype, "Widen %s.", append(changes, a.members.retyped...))
+	return append(changes, a.members.retyped...)
 }
 
 // memberChanges gathers changes inside structs, for a dialect that alters by path.
@@ -147,15 +149,15 @@ func (a *alteration) alterMembers(path, label string, from, to dataType) {
 	}
 }
 
-func (a *alteration) liftColumns() {
-	var changes []change
+func (a *alteration) liftColumns() (changes []change) {
 	for i, c := range a.target.columns {
 		if before := a.now[i]; before.notNull && !c.notNull {
 			a.now[i].notNull = false
+			a.recomment(c)
 			changes = append(changes, change{before: before, after: a.now[i], what: c.name})
 		}
 	}
-	a.run(a.lift, "Allow NULL in %s, which new rows may leave empty.", changes)
+	return changes
 }
 
 func (a *alteration) addColumns() (added []*column) {

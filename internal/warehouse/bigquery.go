@@ -60,9 +60,9 @@ var bigquery = dialect{
 
 	swap: renameTwice(BlocksReads), // between the two there is no table
 
-	advice: func(p *Plan) []string {
+	advice: func(p *planner) []string {
 		alters := 0
-		for _, s := range p.Statements {
+		for _, s := range p.plan.Statements {
 			if strings.HasPrefix(s.SQL, "ALTER") {
 				alters++
 			}

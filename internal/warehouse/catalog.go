@@ -3,8 +3,6 @@ package warehouse
 import (
 	"slices"
 	"strings"
-
-	"schemaregistry/internal/schema"
 )
 
 // LiveColumn is a column as a database's catalog describes it.
@@ -12,8 +10,9 @@ type LiveColumn struct {
 	Name, Type string
 	NotNull    bool
 	Comment    string
-	HasDefault bool // a row may leave it out: it has a default, or is generated
-	Key        bool // it is a part of the primary key, or otherwise bound to be NOT NULL
+	HasDefault bool   // a row may leave it out: it has a default, or is generated
+	Key        bool   // it is a part of the primary key, or otherwise bound to be NOT NULL
+	Charset    string // set only if it lacks some of Unicode
 
 	// Attributes is the rest of a MySQL definition (collation, default,
 	// AUTO_INCREMENT) and Check its constraint. A MODIFY must repeat both.
@@ -58,6 +57,9 @@ func NewLivePlan(r Request, live []LiveColumn) (*Plan, error) {
 	for i, c := range p.target.columns {
 		if m.found[i] == nil {
 			c.notNull = false // the rows that are there have no value for it
+			if c.typ.kind == kindText {
+				c.live = &liveState{LiveColumn: LiveColumn{Attributes: p.textOptions}}
+			}
 			continue
 		}
 		var ok bool
@@ -122,6 +124,9 @@ func (p *planner) adopt(c *column, live LiveColumn) (old *column, ok bool) {
 	if c.live.kept && narrower && c.loadedAt == p.request.To {
 		p.note("%s is %s, which may not take every value of %s. It is left as it is.", live.Name, live.Type, c.field.path())
 	}
+	if live.Charset != "" && c.typ.kind == kindText && c.loadedAt == p.request.To {
+		p.note("%s has the character set %s, which lacks some characters. It is left as it is.", live.Name, live.Charset)
+	}
 	if live.NotNull && live.Key && !c.notNull {
 		p.note("%s is a key, so it stays NOT NULL although %s may be missing.", live.Name, c.field.path())
 	}
@@ -181,45 +186,4 @@ func (p *planner) adoptLeftovers(existing []*column, m matching) []*column {
 		p.note("Left alone, as no version has them: %s.", listed(foreign))
 	}
 	return existing
-}
-
-// AvroType returns the Avro type for the values of a live column, not counting
-// NULL. Values with no closer type, such as JSON, are strings.
-func AvroType(dialect string, c LiveColumn) (*schema.Type, error) {
-	d, err := findDialect(dialect)
-	if err != nil {
-		return nil, err
-	}
-	if d.readType == nil {
-		return nil, &RequestError{"dialect", "a live " + d.title + " table cannot be read"}
-	}
-	t, _ := d.readType(c)
-	return avroType(t), nil
-}
-
-var (
-	avroPrimitives = map[kind]schema.Kind{
-		kindBoolean: schema.Boolean, kindInt: schema.Int, kindLong: schema.Long,
-		kindFloat: schema.Float, kindDouble: schema.Double, kindBytes: schema.Bytes,
-	}
-	avroLogicals = map[kind]schema.Logical{
-		kindAnyNumber: schema.BigDecimal, kindUUID: schema.UUID, kindDate: schema.Date, kindTime: schema.TimeMicros,
-		kindTimestamp: schema.TimestampMicros, kindLocalTimestamp: schema.LocalTimestampMicros,
-	}
-)
-
-func avroType(t dataType) *schema.Type {
-	if k, ok := avroPrimitives[t.kind]; ok {
-		return schema.Primitive(k)
-	}
-	if l, ok := avroLogicals[t.kind]; ok {
-		return schema.NewLogical(l)
-	}
-	switch t.kind {
-	case kindDecimal:
-		return schema.NewDecimal(t.precision, t.scale)
-	case kindArray:
-		return schema.NewArray(schema.Optional(avroType(*t.element)))
-	}
-	return schema.Primitive(schema.String)
 }

@@ -52,8 +52,8 @@ var clickhouse = dialect{
 		{"RENAME TABLE {new} TO {old}", "Keep the old table under another name.", BlocksNothing},
 	},
 
-	advice: func(p *Plan) []string {
-		if !slices.ContainsFunc(p.Statements, func(s Statement) bool {
+	advice: func(p *planner) []string {
+		if !slices.ContainsFunc(p.plan.Statements, func(s Statement) bool {
 			return strings.Contains(s.SQL, "Date32") || strings.Contains(s.SQL, "DateTime64")
 		}) {
 			return nil

@@ -82,20 +82,30 @@ func (p *planner) project(prefix string, existing []*column, r *record, fills []
 	values := make([]string, len(r.columns))
 	for i, c := range r.columns {
 		if old := existing[i]; old != nil {
-			values[i] = p.convert(prefix+p.quoteName(old.name), old.typ, c.typ, depth)
+			values[i] = p.counted(p.convert(prefix+p.quoteName(old.name), old.typ, c.typ, depth))
 		} else if c.value != nil {
 			values[i] = p.defaultSQL(c)
 		}
 	}
 	for _, f := range fills {
-		if values[f.from.index] == "" {
-			continue
+		own, source := &values[f.into.index], values[f.from.index]
+		switch {
+		case source == "":
+		case *own == "", f.takeover && existing[f.into.index] == nil:
+			*own = p.counted(p.convert(source, f.from.typ, f.into.typ, depth))
+		default:
+			*own = p.counted(p.filled(f, *own, source, depth))
 		}
-		copied := p.convert(values[f.from.index], f.from.typ, f.into.typ, depth)
-		if own := values[f.into.index]; own != "" && (!f.takeover || existing[f.into.index] != nil) {
-			copied = p.orElse(own, copied, f.into.typ)
-		}
-		values[f.into.index] = copied
 	}
 	return values
+}
+
+// counted adds an expression to the plan's size. Fills back and forth between two
+// columns double their expressions each time, so past the limit it gives up, and
+// NewPlan refuses the plan.
+func (p *planner) counted(sql string) string {
+	if p.expressionBytes += len(sql); p.expressionBytes > maxExpandedBytes {
+		return "NULL"
+	}
+	return sql
 }

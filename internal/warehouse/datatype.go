@@ -116,7 +116,7 @@ func (t dataType) holds(v dataType) bool {
 }
 
 // widen returns the narrowest type that holds both old and v, if converting a
-// column of type old to it loses nothing.
+// column of type old to it loses nothing. Only numbers widen, also as elements.
 func (d *dialect) widen(old, v dataType) (dataType, bool) {
 	oldWhole, oldFraction, oldExact := old.digits()
 	whole, fraction, exact := v.digits()
@@ -128,7 +128,7 @@ func (d *dialect) widen(old, v dataType) (dataType, bool) {
 		element.nullable = old.element.nullable || v.element.nullable
 		v.element = &element
 		return v, ok
-	case old.isNested(), old.isJSON(), old.isFloating() && v.kind == kindAnyNumber:
+	case !old.isNumber(), old.isFloating() && v.kind == kindAnyNumber:
 		return old, false
 	case v.holds(old):
 		return v, true

@@ -34,7 +34,7 @@ type dialect struct {
 	maxDepth     int
 
 	maxColumns, maxRowBytes int
-	rowSize                 func([]*column) (least, most int) // with a value in every column
+	rowSize                 func(columns []*column, version int) (least, most int) // of a full row of that version
 
 	// literals leaves out the kinds that can have no default. Each has the {type}
 	// and the value, {raw} or quoted as {text}; a container has {items} and {keys}.
@@ -51,6 +51,7 @@ type dialect struct {
 	notNullFirst  bool                   // NOT NULL comes before DEFAULT
 	inlineComment string                 // in a column's definition: {comment}
 	tableOptions  func([]*column) string // ends CREATE TABLE
+	textOptions   string                 // do the same for text added to a live table, which may lack them
 	add, rename   action
 	retype, lift  action
 	comment       action
@@ -70,7 +71,7 @@ type dialect struct {
 	// schema {table.name} and {old.name}.
 	swap []step
 
-	advice   func(*Plan) []string
+	advice   func(*planner) []string
 	readType func(LiveColumn) (t dataType, narrower bool) // nil: no live catalog
 }
 
@@ -128,7 +129,7 @@ func findDialect(name string) (*dialect, error) {
 	if i := slices.Index(Dialects(), name); i >= 0 {
 		return dialects[i], nil
 	}
-	return nil, &RequestError{"dialect", fmt.Sprintf("%q is not one of %s", name, strings.Join(Dialects(), ", "))}
+	return nil, notOneOf("dialect", name, Dialects())
 }
 
 func (d *dialect) has(k kind) bool { return d.types[k] != "" }

@@ -48,8 +48,8 @@ var duckdb = dialect{
 	transactional: true,
 	swap:          renameTwice(BlocksWrites),
 
-	advice: func(p *Plan) []string {
-		if len(p.Retyped)+len(p.Vacated) == 0 {
+	advice: func(p *planner) []string {
+		if len(p.plan.Retyped)+len(p.plan.Vacated) == 0 {
 			return nil
 		}
 		return []string{"DuckDB will not rename or retype a column while the table has an index, and does not update the views that name one."}

@@ -34,7 +34,7 @@ type engine struct {
 	query func(t *testing.T, queries ...string) [][][]string
 
 	quoteMark, textType string
-	// catalog lists name, type, nullability and comment of the table named by %s.
+	// catalog lists name, type, nullability, comment and default of the table named by %s.
 	catalog string
 }
 
@@ -117,7 +117,8 @@ func openPostgres(t *testing.T) *engine {
 	t.Cleanup(func() { _ = conn.Close() })
 	return over(conn, &engine{
 		dialect: "postgres", url: url, quoteMark: `"`, textType: "text",
-		catalog: `SELECT attname, format_type(atttypid, atttypmod), attnotnull::text, coalesce(col_description(attrelid, attnum), '')
+		catalog: `SELECT attname, format_type(atttypid, atttypmod), attnotnull::text, coalesce(col_description(attrelid, attnum), ''),
+				(SELECT pg_get_expr(adbin, adrelid) FROM pg_attrdef WHERE adrelid = attrelid AND adnum = attnum)
 			FROM pg_attribute WHERE attrelid = quote_ident(%s)::regclass AND attnum > 0 ORDER BY attnum`,
 	})
 }
@@ -126,7 +127,7 @@ func openMySQL(t *testing.T) *engine {
 	url := mysqltest.URL(t)
 	return over(mysqltest.Connect(t, url), &engine{
 		dialect: "mysql", url: url, quoteMark: "`", textType: "CHAR",
-		catalog: `SELECT column_name, column_type, IF(is_nullable = 'NO', 'true', 'false'), column_comment FROM information_schema.columns
+		catalog: `SELECT column_name, column_type, IF(is_nullable = 'NO', 'true', 'false'), column_comment, column_default FROM information_schema.columns
 			WHERE table_schema = DATABASE() AND table_name = %s ORDER BY ordinal_position`,
 	})
 }
@@ -191,7 +192,7 @@ func openDuckDB(t *testing.T) *engine {
 	var pending strings.Builder
 	return &engine{
 		dialect: "duckdb", quoteMark: `"`, textType: "VARCHAR",
-		catalog: `SELECT column_name, data_type, (NOT is_nullable)::VARCHAR, coalesce(comment, '') FROM duckdb_columns()
+		catalog: `SELECT column_name, data_type, (NOT is_nullable)::VARCHAR, coalesce(comment, ''), column_default FROM duckdb_columns()
 			WHERE table_name = %s ORDER BY column_index`,
 		exec: func(_ *testing.T, script string) { pending.WriteString(script + "\n;\n") },
 		query: func(t *testing.T, queries ...string) [][][]string {

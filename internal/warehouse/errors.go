@@ -3,6 +3,8 @@ package warehouse
 import (
 	"fmt"
 	"strings"
+
+	"schemaregistry/internal/suggest"
 )
 
 // RequestError is a part of a Request that makes no sense.
@@ -11,6 +13,10 @@ type RequestError struct {
 }
 
 func (e *RequestError) Error() string { return e.Parameter + ": " + e.Reason }
+
+func notOneOf(parameter, given string, known []string) error {
+	return &RequestError{parameter, fmt.Sprintf("%q is not one of %s%s", given, strings.Join(known, ", "), suggest.Hint(given, known))}
+}
 
 // UnfitError is a schema that no table of the dialect can hold.
 type UnfitError struct {

@@ -2,8 +2,38 @@ package warehouse
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
+
+// fill copies one column's values to the rows that have none in another.
+type fill struct {
+	from, into *column
+	version    int
+	takeover   bool // into is new, and wider: every row of it comes from the other
+	// overDefault is set if the rows with a value in from can only have the
+	// default in into, which then gives way.
+	overDefault bool
+	// remark ends the comment of from once the fill has run. Besides telling
+	// people, it lets a later run know that without reading the rows.
+	remark string
+}
+
+// newFill is the fill for a field that was renamed onto a name with a column.
+func newFill(from, into *column) fill {
+	loadedTogether := slices.ContainsFunc(into.field.columns, func(c *column) bool { return c.past[0].version <= from.loadedAt })
+	// Later rows have the default in from, so it must be one that = finds.
+	distinct := from.value == nil || !from.typ.isFloating() && !from.typ.isJSON() && !from.typ.isNested() && from.typ.kind != kindAnyNumber
+	return fill{from: from, into: into, overDefault: into.value != nil && !loadedTogether && distinct && !into.typ.isContainer()}
+}
+
+// withoutDefault is the value of column c, but NULL where that is its default.
+func (p *planner) withoutDefault(value string, c *column) string {
+	if c.value == nil {
+		return value
+	}
+	return "NULLIF(" + value + ", " + p.defaultSQL(c) + ")"
+}
 
 // assignment sets one column in an UPDATE. It must leave alone the rows that do
 // not meet its condition, since those of one statement are joined by OR.
@@ -55,7 +85,7 @@ func (p *planner) fillColumns(existing []*column, fills []fill) {
 		if assigned[f.from] || assigned[f.into] {
 			flush()
 		}
-		a := p.fillAssignment(f.into, f.from)
+		a := p.fillAssignment(f)
 		if f.takeover && f.into.value != nil {
 			// Its rows read the default, not NULL. If it was there before this
 			// plan, loads may have written to it since.
@@ -70,16 +100,26 @@ func (p *planner) fillColumns(existing []*column, fills []fill) {
 	flush()
 }
 
-func (p *planner) fillAssignment(into, from *column) assignment {
-	name, source := p.quoteName(into.name), p.quoteName(from.name)
-	a := assignment{
-		column: name, value: p.orElse(name, p.convert(source, from.typ, into.typ, 0), into.typ),
-		condition: name + " IS NULL AND " + source + " IS NOT NULL", what: into.name + " from " + from.name,
-	}
-	if p.isEmpty != "" && into.typ.isContainer() {
+func (p *planner) fillAssignment(f fill) assignment {
+	name, source := p.quoteName(f.into.name), p.quoteName(f.from.name)
+	a := assignment{column: name, value: p.filled(f, name, source, 0), what: f.into.name + " from " + f.from.name}
+	switch {
+	case f.overDefault:
+		a.condition = p.withoutDefault(source, f.from) + " IS NOT NULL"
+	case p.isEmpty != "" && f.into.typ.isContainer():
 		a.condition = expand(p.isEmpty, "{value}", name)
+	default:
+		a.condition = name + " IS NULL AND " + source + " IS NOT NULL"
 	}
 	return a
+}
+
+// filled is the value of f.into after the fill, given both columns' values before it.
+func (p *planner) filled(f fill, own, source string, depth int) string {
+	if f.overDefault {
+		return p.orElse(p.convert(p.withoutDefault(source, f.from), f.from.typ, f.into.typ, depth), own, f.into.typ)
+	}
+	return p.orElse(own, p.convert(source, f.from.typ, f.into.typ, depth), f.into.typ)
 }
 
 // orElse is value where it is set, and otherwise other.

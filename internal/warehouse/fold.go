@@ -3,7 +3,6 @@ package warehouse
 import (
 	"encoding/json"
 	"fmt"
-	"slices"
 
 	"schemaregistry/internal/schema"
 )
@@ -87,19 +86,25 @@ func (f *folder) applyFields(at place, declared []*schema.Field) {
 }
 
 func (f *folder) applyField(at place, own *field, declared *schema.Field) {
-	isNew, hadColumns := own.seenAt == 0, len(own.columns) > 0
+	last, isNew, hadColumns := own.seenAt, own.seenAt == 0, len(own.columns) > 0
 	if isNew {
 		own.namedAt = f.version
 	}
 	own.seenAt, own.aliases, own.sourceName = f.version, declared.Aliases, declared.SourceName
 	path := schema.FieldPath(at.path, declared.Name)
+	if n := len(own.paths); n == 0 || own.paths[n-1] != path {
+		own.paths = append(own.paths, path)
+	}
 	value := declared.Default
 	if inherited, ok := at.defaults[declared.Name]; ok {
 		value = inherited
 	}
 
 	branches, flattened := f.branches(declared.Type, at)
-	homes := f.house(at.record, own, path, branches)
+	homes := f.house(at.record, own, path, branches, last)
+	if f.exhausted() {
+		return
+	}
 	for i, home := range homes {
 		if home.loadedAt != f.version {
 			home.loadedAt, home.takes = f.version, nil
@@ -169,97 +174,6 @@ func (f *folder) applyMembers(t, v dataType, path string, depth int) {
 	if t.kind == kindStruct {
 		f.applyFields(place{record: t.members, fields: &t.members.fields, path: path, depth: depth + 1}, v.avro.Fields)
 	}
-}
-
-// house returns a column for each branch, widening or adding columns as needed.
-func (f *folder) house(r *record, own *field, path string, branches []branch) []*column {
-	for _, b := range branches {
-		if own.columnHolding(b.typ) != nil || f.widenFor(r, own, path, b.typ, branches) {
-			continue
-		}
-		suffix := ""
-		if len(own.columns) > 0 {
-			suffix = "__" + b.typ.label()
-		}
-		c := f.addColumn(r, own, b.typ, suffix, r.names.claim(f.dialect, own.columnName()+suffix))
-		own.columns = append(own.columns, c)
-		if suffix != "" {
-			f.event("From version %d, the %s values of %s go in %s. Queries that read only %s will not see them.",
-				f.version, b.typ.avro, path, c.name, own.columns[0].name)
-		}
-		if b.why != "" {
-			form := "JSON"
-			if b.typ.innermost().kind == kindDecimalText {
-				form = "text"
-			}
-			f.event("%s is kept as %s, because %s.", path, form, b.why)
-		}
-	}
-	homes := make([]*column, len(branches))
-	for i, b := range branches {
-		homes[i] = own.columnHolding(b.typ)
-		if homes[i].superseded && homes[i].loadedAt != f.previous && homes[i].loadedAt != f.version {
-			f.event("From version %d, the %s values of %s go in %s again, which holds them exactly.", f.version, b.typ.avro, path, homes[i].name)
-		}
-	}
-	return homes
-}
-
-// widenFor makes one of the field's columns take v under its present name.
-func (f *folder) widenFor(r *record, own *field, path string, v dataType, branches []branch) bool {
-	for i, c := range own.columns {
-		if c.superseded {
-			continue
-		}
-		wider, exact := f.widen(c.typ, v)
-		if exact && (c.past[0].version == f.version || f.widensInPlace(c.typ, wider)) {
-			c.typ = wider
-			c.remember(f.version)
-			return true
-		}
-		if !exact {
-			var ok bool
-			stillNeeded := slices.ContainsFunc(branches, func(b branch) bool { return c.typ.holds(b.typ) })
-			if wider, ok = rounded(c.typ, v); !ok || stillNeeded {
-				continue
-			}
-		}
-		own.columns[i] = f.takeOver(r, c, wider)
-		own.columns = append(own.columns, c)
-		f.event("Version %d widens %s, which %s cannot do in place without loss. A new column takes the name %s, and the exact earlier values stay in %s.",
-			f.version, path, f.title, own.columns[i].name, c.name)
-		return true
-	}
-	return false
-}
-
-// takeOver adds a wider column under old's name, filled from old.
-func (f *folder) takeOver(r *record, old *column, wider dataType) *column {
-	c := f.addColumn(r, old.field, wider, old.suffix, old.name)
-	c.value, c.doc = old.value, old.doc
-	old.superseded = true
-	old.suffix += "__" + old.typ.label()
-	old.name = r.names.claim(f.dialect, old.field.columnName()+old.suffix)
-	old.remember(f.version)
-	f.addFill(r, fill{from: old, into: c, takeover: true})
-	return c
-}
-
-func (f *folder) addColumn(r *record, own *field, t dataType, suffix, name string) *column {
-	inner := &t
-	for inner.element != nil {
-		element := *inner.element
-		inner.element, inner = &element, &element
-	}
-	if inner.kind == kindStruct {
-		f.records++
-		inner.members = &record{id: f.records}
-	}
-	c := &column{index: len(r.columns), name: name, typ: t, field: own, suffix: suffix}
-	c.remember(f.version)
-	r.columns = append(r.columns, c)
-	f.columns++
-	return c
 }
 
 func (f *folder) addFill(r *record, added fill) {

@@ -62,6 +62,7 @@ func orders(t *testing.T) []warehouse.Version {
 		{"name":"units","type":"double","default":1},
 		{"name":"price","type":[{"type":"bytes","logicalType":"decimal","precision":10,"scale":2},
 			{"type":"fixed","name":"Finer","size":8,"logicalType":"decimal","precision":12,"scale":4}]},
+		{"name":"tax","type":{"type":"bytes","logicalType":"decimal","precision":12,"scale":4}},
 		{"name":"code","type":["null","long","string"]},
 		{"name":"channel","type":"string","default":"web","doc":"Where it was placed."},`
 	const nested = `
@@ -75,6 +76,7 @@ func orders(t *testing.T) []warehouse.Version {
 		{"name":"south","type":"double"},
 		{"name":"units","type":"long","default":1},
 		{"name":"price","type":{"type":"bytes","logicalType":"decimal","precision":10,"scale":2}},
+		{"name":"tax","type":{"type":"bytes","logicalType":"decimal","precision":10,"scale":2}},
 		{"name":"code","type":["null","long"]},
 		{"name":"fax","type":"string","default":"none","doc":"Soon gone."},`+nested,
 		second+nested,

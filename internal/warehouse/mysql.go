@@ -2,6 +2,7 @@ package warehouse
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -43,10 +44,9 @@ var mysql = dialect{
 	maxRowBytes: 8125,
 	rowSize:     mysqlRowSize,
 
-	// Text, bytes and JSON take a default only as an expression. So does a
-	// uuid, which may later widen to text.
+	// Text, bytes and JSON take a default only as an expression.
 	literals: literalsWith(map[kind]string{
-		kindText: "({text})", kindDecimalText: "({text})", kindUUID: "({text})", kindJSON: "({text})", kindBytes: "(UNHEX({text}))",
+		kindText: "({text})", kindDecimalText: "({text})", kindJSON: "({text})", kindBytes: "(UNHEX({text}))",
 		kindDate: "{text}", kindTime: "{text}", kindTimestamp: "{text}", kindLocalTimestamp: "{text}",
 	}),
 	cast: mysqlCast,
@@ -54,6 +54,7 @@ var mysql = dialect{
 	inlineComment: "COMMENT {comment}",
 	// The default collation finds 'a', 'A' and 'á' equal.
 	tableOptions: func([]*column) string { return " DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin" },
+	textOptions:  "COLLATE utf8mb4_bin",
 	add:          action{statement: alterClauses, clause: "ADD COLUMN {definition}", cost: mysqlAddCost},
 	rename:       action{statement: alterClauses, clause: "RENAME COLUMN {name} TO {to}", cost: instant(BlocksNothing)},
 	retype:       action{statement: alterClauses, clause: mysqlModify, cost: rewriting(BlocksWrites)},
@@ -72,13 +73,22 @@ var mysql = dialect{
 		{"UNLOCK TABLES", "Let the others back in.", BlocksNothing},
 	},
 
-	advice: func(p *Plan) []string {
-		if len(p.Vacated) == 0 {
-			return nil
-		}
-		return []string{"MySQL does not update the views that name a renamed column."}
-	},
+	advice:   mysqlAdvice,
 	readType: mysqlLiveType,
+}
+
+func mysqlAdvice(p *planner) (notes []string) {
+	if len(p.plan.Vacated) > 0 {
+		notes = append(notes, "MySQL does not update the views that name a renamed column.")
+	}
+	size := 288 // of MariaDB's .frm file
+	for _, c := range p.target.columns {
+		size += 18 + len(c.name) + len(p.commentOf(c))
+	}
+	if size > math.MaxUint16 {
+		notes = append(notes, "MariaDB will refuse this table, since its columns' names and comments pass 64 KiB. MySQL has no such limit.")
+	}
+	return notes
 }
 
 // mysqlText writes in hex what the catalog, being in three-byte UTF-8, would
@@ -110,7 +120,7 @@ func mysqlCast(value string, _, to dataType, sqlType string) string {
 }
 
 // mysqlRowSize is what InnoDB reckons when it makes the table.
-func mysqlRowSize(columns []*column) (least, most int) {
+func mysqlRowSize(columns []*column, _ int) (least, most int) {
 	size := 24 + (len(columns)+7)/8
 	for _, c := range columns {
 		switch c.typ.kind {
@@ -142,6 +152,7 @@ var mysqlKinds = map[string]kind{
 	"float": kindFloat, "double": kindDouble, "decimal": kindDecimal, "longtext": kindText, "uuid": kindUUID,
 	"binary": kindBytes, "varbinary": kindBytes, "tinyblob": kindBytes, "blob": kindBytes, "mediumblob": kindBytes,
 	"longblob": kindBytes, "bit": kindBytes, "geometry": kindBytes, "point": kindBytes, "linestring": kindBytes, "polygon": kindBytes,
+	"multipoint": kindBytes, "multilinestring": kindBytes, "multipolygon": kindBytes, "geometrycollection": kindBytes, "geomcollection": kindBytes,
 	"date": kindDate, "time": kindTime, "datetime": kindLocalTimestamp, "timestamp": kindTimestamp, "json": kindJSON,
 }
 

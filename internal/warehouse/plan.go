@@ -9,8 +9,6 @@ package warehouse
 import (
 	"fmt"
 	"slices"
-	"strings"
-	"unicode"
 
 	"schemaregistry/internal/schema"
 )
@@ -33,7 +31,8 @@ type Request struct {
 	Nested   string // "native" (or "") or "flatten"
 
 	// Comments maps a field path to text that wins over the field's doc. They
-	// belong to no version, so every plan sets them.
+	// belong to no version, so every plan but the empty one from a version to
+	// itself sets them.
 	Comments map[string]string
 	// LikelyRenames maps an absent field's path to its likely new path. Each
 	// gets a note with the statement that would bring the old values across.
@@ -103,7 +102,12 @@ func NewPlan(r Request) (*Plan, error) {
 			fills = append(fills, f)
 		}
 	}
-	p.migrate(before.table.columns, fills)
+	if r.From < r.To {
+		p.migrate(before.table.columns, fills)
+	}
+	if p.expressionBytes > maxExpandedBytes {
+		return nil, p.unfit("the SQL that copies its renamed columns would pass %d MiB: plan fewer versions at a time", maxExpandedBytes>>20)
+	}
 	return p.finish(), nil
 }
 
@@ -116,6 +120,8 @@ type planner struct {
 	events  []event
 	plan    Plan
 	enabled map[string]bool // the prerequisites already in the plan
+
+	expressionBytes int // see counted
 }
 
 func newPlanner(r Request) (*planner, error) {
@@ -134,11 +140,7 @@ func newPlanner(r Request) (*planner, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, c := range after.table.columns {
-		if text := r.Comments[c.field.path()]; text != "" {
-			c.doc = text
-		}
-	}
+	after.table.setComments(r.Comments)
 	p := &planner{
 		dialect: d, request: r, table: table, target: after.table, events: after.events, enabled: map[string]bool{},
 		plan: Plan{Statements: []Statement{}, Columns: []Column{}, Notes: []string{}, transactional: d.transactional},
@@ -147,11 +149,12 @@ func newPlanner(r Request) (*planner, error) {
 }
 
 func (r Request) validate() error {
+	strategies, nestings := []string{"alter", "rebuild"}, []string{"native", "flatten"}
 	switch {
-	case !slices.Contains([]string{"", "alter", "rebuild"}, r.Strategy):
-		return &RequestError{"strategy", fmt.Sprintf("%q is neither alter nor rebuild", r.Strategy)}
-	case !slices.Contains([]string{"", "native", "flatten"}, r.Nested):
-		return &RequestError{"nested", fmt.Sprintf("%q is neither native nor flatten", r.Nested)}
+	case r.Strategy != "" && !slices.Contains(strategies, r.Strategy):
+		return notOneOf("strategy", r.Strategy, strategies)
+	case r.Nested != "" && !slices.Contains(nestings, r.Nested):
+		return notOneOf("nested", r.Nested, nestings)
 	case !r.has(r.To):
 		return &RequestError{"to", fmt.Sprintf("there is no version %d", r.To)}
 	case r.From > r.To:
@@ -188,7 +191,7 @@ func (p *planner) finish() *Plan {
 	p.noteEvents()
 	p.noteLikelyRenames()
 	if len(p.plan.Statements) > 0 && p.advice != nil {
-		p.plan.Notes = append(p.plan.Notes, p.advice(&p.plan)...)
+		p.plan.Notes = append(p.plan.Notes, p.advice(p)...)
 	}
 	p.plan.Columns = append(p.plan.Columns, p.listColumns(p.target, "")...)
 	return &p.plan
@@ -222,60 +225,4 @@ func (p *planner) listColumns(r *record, parent string) []Column {
 // Rewrites reports whether any statement takes time in proportion to the rows.
 func (p *Plan) Rewrites() bool {
 	return slices.ContainsFunc(p.Statements, func(s Statement) bool { return s.Rewrites })
-}
-
-// Script returns the plan as SQL to run, with its notes and reasons as comments.
-// It is one transaction where the dialect can roll DDL back.
-func (p *Plan) Script() string {
-	var blocks []string
-	if len(p.Notes) > 0 {
-		var notes strings.Builder
-		for _, note := range p.Notes {
-			notes.WriteString(commentLine("Note: " + note))
-		}
-		blocks = append(blocks, notes.String())
-	}
-	transaction := p.transactional && len(p.Statements) > 1
-	if transaction {
-		blocks = append(blocks, "BEGIN;\n")
-	}
-	for _, s := range p.Statements {
-		blocks = append(blocks, commentLine(s.Reason+s.cost())+s.SQL+";\n")
-	}
-	if transaction {
-		blocks = append(blocks, "COMMIT;\n")
-	}
-	if len(p.Statements) == 0 {
-		blocks = append(blocks, commentLine("Nothing to do."))
-	}
-	return strings.Join(blocks, "\n")
-}
-
-func (s Statement) cost() string {
-	text := ""
-	switch s.Blocks {
-	case BlocksReads:
-		text = " Blocks reads and writes."
-	case BlocksWrites:
-		text = " Blocks writes."
-	}
-	if s.Rewrites {
-		text += " Rewrites the table."
-	}
-	return text
-}
-
-// commentLine keeps text from ending its comment, or from carrying it into the
-// next line as a final backslash does in Spark.
-func commentLine(text string) string {
-	text = strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) || unicode.In(r, unicode.Zl, unicode.Zp) {
-			return ' '
-		}
-		return r
-	}, text)
-	if strings.HasSuffix(text, `\`) {
-		text += "."
-	}
-	return "-- " + text + "\n"
 }

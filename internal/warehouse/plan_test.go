@@ -68,9 +68,14 @@ func TestColumns(t *testing.T) {
 		{"long to double keeps the exact values aside", "mysql", "a:long; a:double", "a DOUBLE, (a__long BIGINT)"},
 		{"int to float loses nothing as a double", "duckdb", "a:int; a:float", "a DOUBLE"},
 		{"a union of long and double keeps both exact", "duckdb", "a:long; a:long|double", "a BIGINT, a__double DOUBLE"},
-		{"a finer decimal branch widens the column", "postgres", "a:money; a:money|fine", "a numeric(26,18)"},
-		{"decimals that no one type holds stay apart", "duckdb", "a:huge; a:huge|fine", "a DECIMAL(38,2), a__decimal_20_18 DECIMAL(20,18)"},
-		{"text in a uuid keeps the name", "postgres", "a:uuid; a:string", "a text"},
+		{"that is so on Postgres too", "postgres", "a:long; a:long|double", "a bigint, a__double double precision"},
+		{"a finer decimal widens the column", "postgres", "a:money; a:fine", "a numeric(26,18)"},
+		{"a finer decimal branch gets a side column", "postgres", "a:money; a:fine|money", "a numeric(10,2), a__decimal_20_18 numeric(20,18)"},
+		{"a branch that the column holds needs none", "postgres", "a:long; a:int|long", "a bigint"},
+		{"a branch widens beside one that could hold it", "postgres", "a:int|huge; a:long|huge", "a bigint, a__decimal_38_2 numeric(38,2)"},
+		{"a retired column is not widened for a branch that another holds", "duckdb", "a:float|money; a:int|double", "a DOUBLE, (a__decimal_10_2 DECIMAL(10,2))"},
+		{"text in a uuid is another type", "postgres", "a:uuid; a:string", "a__string text, (a uuid)"},
+		{"but not where a uuid is text", "bigquery", "a:uuid; a:string", "a STRING"},
 		{"a dialect that cannot widen swaps columns", "redshift", "a:int; a:long", "a BIGINT, (a__int INTEGER)"},
 		{"types that differ only in meaning do not share", "mysql", "a:local; a:instant", "a__timestamp_micros DATETIME(6), (a DATETIME(6))"},
 		{"an alias that stays does not act again", "postgres", "a:int b:string; b:int@a a:string@b; b:int@a a:string@b", "b integer, a text"},
@@ -170,6 +175,53 @@ func many(count int, avro string) string {
 	return strings.Join(each, ",")
 }
 
+// finerAndFiner is a field of so many decimal branches, none of which an earlier one holds.
+func finerAndFiner(count int) string {
+	var branches []string
+	for i := range count {
+		whole, scale := 1+i/100, i%100
+		branches = append(branches, fmt.Sprintf(`{"type":"fixed","name":"D%d","size":64,"logicalType":"decimal","precision":%d,"scale":%d}`, i, whole+scale, scale))
+	}
+	return `{"name":"a","type":[` + strings.Join(branches, ",") + `]}`
+}
+
+func TestARebuildThroughEndlessRenamesIsRefused(t *testing.T) {
+	h := shortHistory(t, "a:int b:int"+strings.Repeat("; b:int@a; b:int; a:int@b; a:int", 50))
+	r := warehouse.Request{Dialect: "postgres", Table: "t", History: h, From: 1, To: len(h), Strategy: "rebuild"}
+	if _, err := warehouse.NewPlan(r); !errors.As(err, new(*warehouse.UnfitError)) {
+		t.Errorf("got %v, want an UnfitError", err)
+	}
+}
+
+func TestRetiredColumnsTakeNoRoomInAPostgresRow(t *testing.T) {
+	t.Parallel()
+	e, kept := openPostgres(t), many(600, `"long"`)
+	plan := e.migrate(t, warehouse.Request{Table: "t", History: history(t, strings.ReplaceAll(kept, `"c`, `"old`), kept), To: 2})
+	var names []string
+	for _, c := range plan.Columns[:600] {
+		names = append(names, c.Column)
+	}
+	e.exec(t, "INSERT INTO t ("+strings.Join(names, ", ")+") VALUES (1"+strings.Repeat(", 1", 599)+")")
+}
+
+func TestADefinitionTooLargeForMariaDBIsNoted(t *testing.T) {
+	for count, want := range map[int]bool{200: false, 205: true} {
+		h := history(t, many(count, `"int","doc":"`+strings.Repeat("x", 300)+`"`))
+		plan := newPlan(t, warehouse.Request{Dialect: "mysql", Table: "t", History: h, To: 1})
+		check(t, fmt.Sprint("a note for ", count, " columns"), want, strings.Contains(plan.Script(), "MariaDB will refuse"))
+	}
+}
+
+func TestAMisspeltChoiceGetsAHint(t *testing.T) {
+	for want, r := range map[string]warehouse.Request{
+		"postgres": {Dialect: "postgress"}, "rebuild": {Dialect: "mysql", Strategy: "rebiuld"}, "flatten": {Dialect: "mysql", Nested: "flaten"},
+	} {
+		if _, err := warehouse.NewPlan(r); err == nil || !strings.HasSuffix(err.Error(), `did you mean "`+want+`"?`) {
+			t.Errorf("got %v, want a hint at %s", err, want)
+		}
+	}
+}
+
 func TestUnfitSchemas(t *testing.T) {
 	for _, tc := range []struct {
 		name, dialect, nested string
@@ -180,6 +232,7 @@ func TestUnfitSchemas(t *testing.T) {
 		{"kept columns count", "postgres", "", []string{many(1600, `"int"`), fields("new:int")}, "it needs 1601 columns"},
 		{"a struct's members count on BigQuery", "bigquery", "", []string{doubling(13, `"int"`)}, "the limit is 10000"},
 		{"too wide a row", "postgres", "", []string{many(1018, `"long"`)}, "take 8168 bytes"},
+		{"a union of too many types", "postgres", "", []string{finerAndFiner(4000)}, "too many columns"},
 		{"too much text for InnoDB", "mysql", "", []string{many(197, `"string"`)}, "too wide"},
 		{"a shared type used everywhere", "duckdb", "flatten", []string{doubling(13, `"int"`) + "," + many(5000, `"L13"`)}, "spelled out"},
 		{"a shared type in many structs", "duckdb", "native", []string{doubling(13, `"int"`) + "," + many(5000, `"L13"`)}, "spelled out"},

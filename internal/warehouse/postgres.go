@@ -2,6 +2,7 @@ package warehouse
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -83,10 +84,17 @@ func postgresRetypeCost(c change) cost {
 	return cost{BlocksReads, !sameBytes}
 }
 
-func postgresRowSize(columns []*column) (least, most int) {
-	const header, outOfLine = 24, 18
-	least, most = header, header
-	for _, c := range columns {
+// postgresRowSize counts one bit for a retired column, which is NULL unless it has a default.
+func postgresRowSize(columns []*column, version int) (least, most int) {
+	const outOfLine = 18
+	filled := slices.DeleteFunc(slices.Clone(columns), func(c *column) bool { return c.loadedAt != version && c.value == nil })
+	header := 23
+	if len(filled) < len(columns) {
+		header += (len(columns) + 7) / 8
+	}
+	least = (header + 7) / 8 * 8
+	most = least
+	for _, c := range filled {
 		size, align := 8, 8
 		switch c.typ.kind {
 		case kindBoolean:

@@ -32,12 +32,14 @@ func TestEveryRouteEndsInTheSameTable(t *testing.T) {
 
 const versionsPerHistory = 7
 
+var comments = map[string]string{"row_id": "The row's number."}
+
 func checkRoutes(t *testing.T, e *engine, seed int) {
 	source := &evolution{Rand: rand.New(rand.NewPCG(uint64(seed), 1))}
 	nested, start := []string{"native", "flatten"}[seed%2], 1+source.IntN(versionsPerHistory-1)
 	table := func(route string) string { return fmt.Sprintf("%s_%d", route, seed) }
 	request := func(route string, from int) warehouse.Request {
-		return warehouse.Request{Table: table(route), History: source.history, From: from, To: len(source.history), Nested: nested}
+		return warehouse.Request{Table: table(route), History: source.history, From: from, To: len(source.history), Nested: nested, Comments: comments}
 	}
 	defer func() {
 		if t.Failed() {
@@ -305,7 +307,12 @@ func TestRandomHistoriesPlanOnEveryDialect(t *testing.T) {
 		r := warehouse.Request{
 			Dialect: warehouse.Dialects()[seed%len(warehouse.Dialects())], Table: "t", History: source.history, To: versionsPerHistory,
 			Nested: pick(source.Rand, []string{"native", "flatten"}), Strategy: pick(source.Rand, []string{"alter", "rebuild"}),
+			Comments: comments,
 		}
+		again := r
+		again.History = append(slices.Clone(r.History), warehouse.Version{Number: r.To + 1, Schema: r.History[r.To-1].Schema})
+		again.From, again.To, again.Comments = r.To, r.To+1, nil
+		check(t, fmt.Sprint("the plan for the same schema again, with seed ", seed), []warehouse.Statement{}, newPlan(t, again).Statements)
 		for r.From = range versionsPerHistory + 1 {
 			plan := newPlan(t, r)
 			if script := plan.Script(); unfilled.MatchString(script) || r.From == r.To && len(plan.Statements) > 0 {

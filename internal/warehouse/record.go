@@ -17,6 +17,31 @@ type record struct {
 	names   nameSet
 }
 
+// setComments takes comments by field path. One follows its field through a
+// rename, unless another field has that path now.
+func (r *record) setComments(comments map[string]string) {
+	if len(comments) == 0 {
+		return
+	}
+	owners := r.fieldsByPath()
+	for _, c := range r.columns {
+		for _, path := range append(slices.Clone(c.field.paths), c.field.path()) {
+			if owner := owners[path]; comments[path] != "" && (owner == nil || owner == c.field) {
+				c.doc = comments[path]
+			}
+		}
+	}
+}
+
+// fieldsByPath has the fields with a column.
+func (r *record) fieldsByPath() map[string]*field {
+	byPath := map[string]*field{}
+	for _, c := range r.columns {
+		byPath[c.field.path()] = c.field
+	}
+	return byPath
+}
+
 // column is a table's column or a struct's member.
 type column struct {
 	index   int
@@ -46,20 +71,11 @@ type columnState struct {
 	typ     dataType
 }
 
-// fill copies one column's values to the rows that have none in another.
-type fill struct {
-	from, into *column
-	version    int
-	takeover   bool // into is new, and wider: every row of it comes from the other
-	// remark ends the comment of from once the fill has run. Besides telling
-	// people, it lets a later run know that without reading the rows.
-	remark string
-}
-
 // field follows one Avro field through its renames.
 type field struct {
 	name, sourceName string
 	aliases          []string
+	paths            []string  // each that it has had, oldest first
 	namedAt          int       // the version that gave it this name
 	seenAt           int       // the last version that had it
 	columns          []*column // the one with the field's own name first
@@ -113,15 +129,6 @@ func (f *field) allColumns() []*column {
 		all = append(all, child.allColumns()...)
 	}
 	return all
-}
-
-func (f *field) columnHolding(t dataType) *column {
-	for _, c := range f.columns {
-		if c.typ.holds(t) {
-			return c
-		}
-	}
-	return nil
 }
 
 // columnFor returns the column to copy values of type t into, or nil.

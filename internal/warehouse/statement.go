@@ -28,8 +28,11 @@ type change struct {
 
 func (p *planner) define(c *column) definition {
 	def := definition{name: p.quoteName(c.name), typ: c.typ, notNull: c.notNull, defaultSQL: p.defaultSQL(c), comment: p.commentOf(c)}
-	if c.live != nil && c.live.kept {
-		def.declared, def.attributes, def.check = c.live.Type, c.live.Attributes, c.live.Check
+	if c.live != nil {
+		def.attributes, def.check = c.live.Attributes, c.live.Check
+		if c.live.kept {
+			def.declared = c.live.Type
+		}
 	}
 	return def
 }

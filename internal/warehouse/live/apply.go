@@ -129,7 +129,7 @@ func (db *DB) run(ctx context.Context, s session, plan *warehouse.Plan) error {
 			if db.engine.rollsBack() {
 				i = 0
 			}
-			return &StatementError{Statement: statement, Kept: i, Err: err}
+			return &StatementError{Statement: statement, Kept: i, Err: Detailed(err)}
 		}
 	}
 	return nil

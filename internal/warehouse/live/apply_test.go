@@ -277,6 +277,27 @@ func TestMySQLModifyRepeatsWhatItWouldDrop(t *testing.T) {
 	}
 }
 
+func TestTextAddedToALatin1TableHoldsAnyCharacter(t *testing.T) {
+	t.Parallel()
+	d := open(t, mysqltest.URL(t))
+	d.exec("CREATE TABLE t (a longtext) CHARSET latin1")
+	wantNote(t, d.apply(versions("a:string b:string")), "a has the character set latin1")
+	d.exec("INSERT INTO t (b) VALUES ('数😀')")
+	check(t, "the value", "数😀", d.value("SELECT b FROM t"))
+}
+
+func TestPostgresNamesWhatIsInTheWay(t *testing.T) {
+	t.Parallel()
+	d := open(t, pgtest.URL(t))
+	d.exec(`CREATE TABLE t (a int, k int) PARTITION BY LIST (k); CREATE TABLE part PARTITION OF t DEFAULT;
+		CREATE VIEW report AS SELECT a FROM part`)
+	_, err := d.Apply(t.Context(), versions("a:long k:int"), live.Options{AllowRewrite: true})
+	wantError[*live.ViewError](t, err, `view report reads column "a"`)
+	d.exec("DROP VIEW report; CREATE POLICY positive ON t USING (a > 0)")
+	_, err = d.Apply(t.Context(), versions("a:long k:int"), live.Options{AllowRewrite: true})
+	wantError[*live.StatementError](t, err, "policy positive")
+}
+
 func TestRefusedPlansChangeNothing(t *testing.T) {
 	onEachDatabase(t, func(t *testing.T, d *database) {
 		d.exec("CREATE TABLE t (a int, b date, c int); CREATE VIEW report AS SELECT x.a FROM t x; CREATE VIEW other AS SELECT c FROM t")

@@ -3,9 +3,11 @@ package live
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"schemaregistry/internal/infer"
 	"schemaregistry/internal/schema"
+	"schemaregistry/internal/suggest"
 	"schemaregistry/internal/warehouse"
 )
 
@@ -29,7 +31,8 @@ func (db *DB) Describe(ctx context.Context, source string, table ...string) (*sc
 		return nil, fmt.Errorf("read table %q: %w", name, err)
 	}
 	if found == nil {
-		return nil, fmt.Errorf("the database has no table %q", name)
+		known, _ := db.Tables(ctx, strings.Join(table[:len(table)-1], ".")) // only for the hint
+		return nil, fmt.Errorf("the database has no table %q%s", strings.Join(table, "."), suggest.Hint(name, known))
 	}
 	fields := make([]*schema.Field, len(found.columns))
 	for i, c := range found.columns {

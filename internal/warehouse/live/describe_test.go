@@ -16,18 +16,19 @@ func TestDescribeReadsEachType(t *testing.T) {
 			{"numeric(12,2)", "decimal(12,2)"}, {"numeric(5)", "decimal(5,0)"}, {"numeric", "big-decimal"}, {"price", "decimal(8,3)"},
 			{"varchar(9)", "string"}, {"char(2)", "string"}, {"bytea", "bytes"}, {"uuid", "uuid"}, {"date", "date"}, {"time(3)", "time-micros"},
 			{"timestamptz(3)", "timestamp-micros"}, {"timestamp", "local-timestamp-micros"}, {"jsonb", "string"}, {"inet", "string"},
-			{"mood", "string"}, {"int[]", "array of (null | int)"},
+			{"mood", "string"}, {"int[]", "array of (null | int)"}, {"net_price", "decimal(8,3)"},
+			{"price[]", "array of (null | decimal(8,3))"}, {"numeric(4,1)[]", "array of (null | decimal(4,1))"},
 		},
 		"mysql": {
 			{"boolean", "boolean"}, {"tinyint", "int"}, {"int", "int"}, {"int unsigned", "long"}, {"bigint", "long"}, {"bigint unsigned", "decimal(20,0)"},
 			{"float", "float"}, {"double", "double"}, {"decimal(12,2)", "decimal(12,2)"}, {"varchar(9)", "string"}, {"char(36)", "string"},
 			{"enum('a (1)','b unsigned')", "string"}, {"varbinary(4)", "bytes"}, {"date", "date"}, {"time(6)", "time-micros"},
-			{"timestamp", "timestamp-micros"}, {"datetime(3)", "local-timestamp-micros"}, {"json", "string"},
+			{"timestamp", "timestamp-micros"}, {"datetime(3)", "local-timestamp-micros"}, {"json", "string"}, {"multipolygon", "bytes"},
 		},
 	}
 	onEachDatabase(t, func(t *testing.T, d *database) {
 		if d.Dialect() == "postgres" {
-			d.exec("CREATE DOMAIN price AS numeric(8,3); CREATE TYPE mood AS ENUM ('ok')")
+			d.exec("CREATE DOMAIN price AS numeric(8,3); CREATE DOMAIN net_price AS price; CREATE TYPE mood AS ENUM ('ok')")
 		}
 		var columns []string
 		for i, pair := range types[d.Dialect()] {
@@ -67,8 +68,8 @@ func TestDescribeNamesFieldsAsInferenceDoes(t *testing.T) {
 		}
 		check(t, "the record", string(want.JSON()), string(record.JSON()))
 
-		_, err = d.Describe(t.Context(), "s", "missing")
-		wantError[error](t, err, `no table "missing"`)
+		_, err = d.Describe(t.Context(), "s", "Order.Line")
+		wantError[error](t, err, `no table "Order.Line"; did you mean "Order.Lines"?`)
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"math"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -105,12 +106,17 @@ func (mysql) table(ctx context.Context, s session, table []string) (*catalogTabl
 	return found, readDefinitions(create, columns)
 }
 
+var unicodeCharsets = []string{"utf8mb4", "utf16", "utf16le", "utf32", "gb18030"}
+
 func scanMySQLColumn(rows *sql.Rows, c *warehouse.LiveColumn) error {
 	var collation, value sql.NullString
 	var nullable, key, extra, privileges string
 	err := rows.Scan(&c.Name, &c.Type, &collation, &nullable, &key, &value, &extra, &privileges, &c.Comment)
 	c.NotNull, c.HasDefault = nullable == "NO", value.Valid || extra != ""
 	c.Key = key == "PRI" || strings.Contains(extra, "auto_increment")
+	if charset, _, _ := strings.Cut(collation.String, "_"); !slices.Contains(unicodeCharsets, charset) {
+		c.Charset = charset
+	}
 	return err
 }
 

@@ -57,17 +57,24 @@ func (postgres) exclusively(ctx context.Context, conn *sql.Conn, table []string,
 	return tx.Commit()
 }
 
-// A domain is read as the type that it is built on.
+// A domain is read as the type that it is built on, also through other domains and in an array.
 const postgresColumns = `
 SELECT a.attname,
-       CASE WHEN t.typtype = 'd' THEN format_type(t.typbasetype, t.typtypmod) ELSE format_type(a.atttypid, a.atttypmod) END,
+       (WITH RECURSIVE layers (type, modifier, brackets, depth) AS (
+            SELECT a.atttypid, a.atttypmod, '', 0
+            UNION ALL
+            SELECT CASE t.typtype WHEN 'd' THEN t.typbasetype ELSE t.typelem END,
+                   CASE t.typtype WHEN 'd' THEN t.typtypmod ELSE modifier END,
+                   CASE t.typtype WHEN 'd' THEN brackets ELSE brackets || '[]' END, depth + 1
+            FROM layers JOIN pg_type t ON t.oid = type WHERE t.typtype = 'd' OR t.typcategory = 'A' AND t.typelem <> 0)
+        SELECT format_type(type, modifier) || brackets FROM layers ORDER BY depth DESC LIMIT 1),
        a.attnotnull,
        coalesce(col_description(a.attrelid, a.attnum), ''),
        a.atthasdef OR a.attidentity <> '',
        a.attidentity <> '' OR EXISTS (
            SELECT FROM pg_index i
            WHERE i.indrelid = a.attrelid AND (i.indisprimary OR i.indisreplident) AND a.attnum = ANY (i.indkey))
-FROM pg_attribute a JOIN pg_type t ON t.oid = a.atttypid
+FROM pg_attribute a
 WHERE a.attrelid = to_regclass($1) AND a.attnum > 0 AND NOT a.attisdropped
 ORDER BY a.attnum`
 
@@ -95,18 +102,21 @@ func (postgres) tables(ctx context.Context, s session, schema string) ([]string,
 		ORDER BY 1`, schema)
 }
 
-// Postgres carries a rename into its views, but refuses to retype a column that one reads.
+// Postgres carries a rename into its views, but refuses to retype a column that
+// one reads, be it through a partition or a child table.
 func (postgres) brokenViews(ctx context.Context, s session, table []string, plan *warehouse.Plan) ([]Dependency, error) {
 	if len(plan.Retyped) == 0 {
 		return nil, nil
 	}
 	return collect(ctx, s, func(rows *sql.Rows, d *Dependency) error { return rows.Scan(&d.View, &d.Column) }, `
+		WITH RECURSIVE family (oid) AS (
+			SELECT to_regclass($1)::oid UNION SELECT inhrelid FROM pg_inherits JOIN family ON inhparent = family.oid)
 		SELECT DISTINCT r.ev_class::regclass::text, a.attname
 		FROM pg_depend d
 		JOIN pg_rewrite r ON r.oid = d.objid
 		JOIN pg_attribute a ON a.attrelid = d.refobjid AND a.attnum = d.refobjsubid
 		WHERE d.classid = 'pg_rewrite'::regclass AND d.refclassid = 'pg_class'::regclass
-		  AND d.refobjid = to_regclass($1) AND a.attname = ANY ($2::text[])
+		  AND d.refobjid IN (SELECT oid FROM family) AND a.attname = ANY ($2::text[])
 		ORDER BY 1, 2`, pgx.Identifier(table).Sanitize(), plan.Retyped)
 }
 

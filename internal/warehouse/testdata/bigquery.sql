@@ -117,6 +117,7 @@ CREATE TABLE `shop`.`t` (
   `south` FLOAT64 NOT NULL,
   `units` INT64 DEFAULT 1 NOT NULL,
   `price` NUMERIC(10,2) NOT NULL,
+  `tax` NUMERIC(10,2) NOT NULL,
   `code` INT64,
   `fax` STRING DEFAULT 'none' NOT NULL OPTIONS (description = 'Soon gone.'),
   `address` STRUCT<`town` STRING, `floor` INT64>,
@@ -127,6 +128,7 @@ CREATE TABLE `shop`.`t` (
 -- ==== every change ====
 
 -- Note: Version 2 widens units, which BigQuery cannot do in place without loss. A new column takes the name units, and the exact earlier values stay in units__long.
+-- Note: From version 2, the decimal(12,4) values of price go in price__decimal_12_4. Queries that read only price will not see them.
 -- Note: From version 2, the string values of code go in code__string. Queries that read only code will not see them.
 -- Note: BigQuery allows five changes to a table in ten seconds: leave two seconds between these statements.
 
@@ -138,18 +140,22 @@ ALTER TABLE `shop`.`t`
   RENAME COLUMN `south__moving` TO `south`,
   RENAME COLUMN `units` TO `units__long`;
 
--- Widen price from NUMERIC(10,2) to NUMERIC(12,4).
-ALTER TABLE `shop`.`t` ALTER COLUMN `price` SET DATA TYPE NUMERIC(12,4);
+-- Widen tax from NUMERIC(10,2) to NUMERIC(12,4).
+ALTER TABLE `shop`.`t` ALTER COLUMN `tax` SET DATA TYPE NUMERIC(12,4);
 
 -- Allow NULL in units__long, which new rows may leave empty.
 ALTER TABLE `shop`.`t` ALTER COLUMN `units__long` DROP NOT NULL;
 
+-- Allow NULL in price, which new rows may leave empty.
+ALTER TABLE `shop`.`t` ALTER COLUMN `price` DROP NOT NULL;
+
 -- Allow NULL in fax, which new rows may leave empty.
 ALTER TABLE `shop`.`t` ALTER COLUMN `fax` DROP NOT NULL;
 
--- Add units, code__string, channel.
+-- Add units, price__decimal_12_4, code__string, channel.
 ALTER TABLE `shop`.`t`
   ADD COLUMN `units` FLOAT64,
+  ADD COLUMN `price__decimal_12_4` NUMERIC(12,4),
   ADD COLUMN `code__string` STRING,
   ADD COLUMN `channel` STRING OPTIONS (description = 'Where it was placed.');
 
@@ -186,21 +192,23 @@ CREATE TABLE `shop`.`t__new` (
   `south` FLOAT64 NOT NULL,
   `north` FLOAT64 NOT NULL,
   `units__long` INT64 DEFAULT 1 OPTIONS (description = 'Copied to units at version 2.'),
-  `price` NUMERIC(12,4) NOT NULL,
+  `price` NUMERIC(10,2),
+  `tax` NUMERIC(12,4) NOT NULL,
   `code` INT64,
   `fax` STRING DEFAULT 'none' OPTIONS (description = 'Soon gone.'),
   `address` STRUCT<`city` STRING, `floor` INT64, `zip` STRING>,
   `lines` ARRAY<STRUCT<`qty__long` INT64, `qty` FLOAT64>>,
   `scores__array` ARRAY<INT64> OPTIONS (description = 'Copied to scores at version 3.'),
   `units` FLOAT64 DEFAULT 1,
+  `price__decimal_12_4` NUMERIC(12,4),
   `code__string` STRING,
   `channel` STRING DEFAULT 'web' OPTIONS (description = 'Where it was placed.'),
   `scores` ARRAY<FLOAT64>
 );
 
 -- Copy the rows. Rewrites the table.
-INSERT INTO `shop`.`t__new` (`id`, `buyer`, `south`, `north`, `units__long`, `price`, `code`, `fax`, `address`, `lines`, `scores__array`, `units`, `code__string`, `channel`, `scores`)
-SELECT `id`, `buyer`, `south`, `north`, `units__long`, `price`, `code`, `fax`, CASE WHEN `address` IS NOT NULL THEN STRUCT((`address`).`town` AS `city`, (`address`).`floor` AS `floor`, CAST(NULL AS STRING) AS `zip`) END, ARRAY(SELECT CASE WHEN e1 IS NOT NULL THEN STRUCT((e1).`qty` AS `qty__long`, CAST((e1).`qty` AS FLOAT64) AS `qty`) END FROM UNNEST(`lines`) AS e1 WITH OFFSET AS e1_at ORDER BY e1_at), `scores`, `units`, `code__string`, `channel`, ARRAY(SELECT CAST(e1 AS FLOAT64) FROM UNNEST(`scores`) AS e1 WITH OFFSET AS e1_at ORDER BY e1_at)
+INSERT INTO `shop`.`t__new` (`id`, `buyer`, `south`, `north`, `units__long`, `price`, `tax`, `code`, `fax`, `address`, `lines`, `scores__array`, `units`, `price__decimal_12_4`, `code__string`, `channel`, `scores`)
+SELECT `id`, `buyer`, `south`, `north`, `units__long`, `price`, `tax`, `code`, `fax`, CASE WHEN `address` IS NOT NULL THEN STRUCT((`address`).`town` AS `city`, (`address`).`floor` AS `floor`, CAST(NULL AS STRING) AS `zip`) END, ARRAY(SELECT CASE WHEN e1 IS NOT NULL THEN STRUCT((e1).`qty` AS `qty__long`, CAST((e1).`qty` AS FLOAT64) AS `qty`) END FROM UNNEST(`lines`) AS e1 WITH OFFSET AS e1_at ORDER BY e1_at), `scores`, `units`, `price__decimal_12_4`, `code__string`, `channel`, ARRAY(SELECT CAST(e1 AS FLOAT64) FROM UNNEST(`scores`) AS e1 WITH OFFSET AS e1_at ORDER BY e1_at)
 FROM `shop`.`t`;
 
 -- Keep the old table under another name. Blocks reads and writes.
@@ -224,7 +232,8 @@ CREATE TABLE `shop`.`t__new` (
   `south` FLOAT64 NOT NULL,
   `north` FLOAT64 NOT NULL,
   `units__long` INT64 DEFAULT 1 OPTIONS (description = 'Copied to units at version 2.'),
-  `price` NUMERIC(12,4) NOT NULL,
+  `price` NUMERIC(10,2),
+  `tax` NUMERIC(12,4) NOT NULL,
   `code` INT64,
   `fax` STRING DEFAULT 'none' OPTIONS (description = 'Soon gone.'),
   `address__city` STRING,
@@ -232,6 +241,7 @@ CREATE TABLE `shop`.`t__new` (
   `lines` ARRAY<STRUCT<`qty__long` INT64, `qty` FLOAT64>>,
   `scores__array` ARRAY<INT64> OPTIONS (description = 'Copied to scores at version 3.'),
   `units` FLOAT64 DEFAULT 1,
+  `price__decimal_12_4` NUMERIC(12,4),
   `code__string` STRING,
   `channel` STRING DEFAULT 'web' OPTIONS (description = 'Where it was placed.'),
   `address__zip` STRING,
@@ -239,8 +249,8 @@ CREATE TABLE `shop`.`t__new` (
 );
 
 -- Copy the rows. Rewrites the table.
-INSERT INTO `shop`.`t__new` (`id`, `buyer`, `south`, `north`, `units__long`, `price`, `code`, `fax`, `address__city`, `address__floor`, `lines`, `scores__array`, `units`, `code__string`, `channel`, `scores`)
-SELECT `id`, `buyer`, `south`, `north`, `units__long`, `price`, `code`, `fax`, `address__town`, `address__floor`, ARRAY(SELECT CASE WHEN e1 IS NOT NULL THEN STRUCT((e1).`qty` AS `qty__long`, CAST((e1).`qty` AS FLOAT64) AS `qty`) END FROM UNNEST(`lines`) AS e1 WITH OFFSET AS e1_at ORDER BY e1_at), `scores`, `units`, `code__string`, `channel`, ARRAY(SELECT CAST(e1 AS FLOAT64) FROM UNNEST(`scores`) AS e1 WITH OFFSET AS e1_at ORDER BY e1_at)
+INSERT INTO `shop`.`t__new` (`id`, `buyer`, `south`, `north`, `units__long`, `price`, `tax`, `code`, `fax`, `address__city`, `address__floor`, `lines`, `scores__array`, `units`, `price__decimal_12_4`, `code__string`, `channel`, `scores`)
+SELECT `id`, `buyer`, `south`, `north`, `units__long`, `price`, `tax`, `code`, `fax`, `address__town`, `address__floor`, ARRAY(SELECT CASE WHEN e1 IS NOT NULL THEN STRUCT((e1).`qty` AS `qty__long`, CAST((e1).`qty` AS FLOAT64) AS `qty`) END FROM UNNEST(`lines`) AS e1 WITH OFFSET AS e1_at ORDER BY e1_at), `scores`, `units`, `price__decimal_12_4`, `code__string`, `channel`, ARRAY(SELECT CAST(e1 AS FLOAT64) FROM UNNEST(`scores`) AS e1 WITH OFFSET AS e1_at ORDER BY e1_at)
 FROM `shop`.`t`;
 
 -- Keep the old table under another name. Blocks reads and writes.

@@ -46,6 +46,7 @@ CREATE TABLE `shop`.`t` (
   `south` Float64,
   `units` Int64 DEFAULT 1,
   `price` Decimal(10,2),
+  `tax` Decimal(10,2),
   `code` Nullable(Int64),
   `fax` String DEFAULT 'none' COMMENT 'Soon gone.',
   `address` Nullable(String),
@@ -56,6 +57,7 @@ CREATE TABLE `shop`.`t` (
 -- ==== every change ====
 
 -- Note: Version 2 widens units, which ClickHouse cannot do in place without loss. A new column takes the name units, and the exact earlier values stay in units__long.
+-- Note: From version 2, the decimal(12,4) values of price go in price__decimal_12_4. Queries that read only price will not see them.
 -- Note: From version 2, the string values of code go in code__string. Queries that read only code will not see them.
 
 -- Rename client to buyer.
@@ -73,19 +75,18 @@ ALTER TABLE `shop`.`t` RENAME COLUMN `south__moving` TO `south`;
 -- Rename units to units__long.
 ALTER TABLE `shop`.`t` RENAME COLUMN `units` TO `units__long`;
 
--- Widen id from Int32 to Int64, price from Decimal(10,2) to Decimal(12,4). Rewrites the table.
+-- Change id from Int32 to Int64, tax from Decimal(10,2) to Decimal(12,4), units__long to allow NULL, price to allow NULL, fax to allow NULL. Rewrites the table.
 ALTER TABLE `shop`.`t`
   MODIFY COLUMN `id` Int64 COMMENT 'The order\'s number.',
-  MODIFY COLUMN `price` Decimal(12,4);
-
--- Allow NULL in units__long, fax, which new rows may leave empty. Rewrites the table.
-ALTER TABLE `shop`.`t`
+  MODIFY COLUMN `tax` Decimal(12,4),
   MODIFY COLUMN `units__long` Nullable(Int64) DEFAULT 1,
+  MODIFY COLUMN `price` Nullable(Decimal(10,2)),
   MODIFY COLUMN `fax` Nullable(String) DEFAULT 'none' COMMENT 'Soon gone.';
 
--- Add units, code__string, channel.
+-- Add units, price__decimal_12_4, code__string, channel.
 ALTER TABLE `shop`.`t`
   ADD COLUMN `units` Nullable(Float64) DEFAULT 1,
+  ADD COLUMN `price__decimal_12_4` Nullable(Decimal(12,4)),
   ADD COLUMN `code__string` Nullable(String),
   ADD COLUMN `channel` Nullable(String) DEFAULT 'web' COMMENT 'Where it was placed.';
 

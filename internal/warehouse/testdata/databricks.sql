@@ -125,6 +125,7 @@ CREATE TABLE `shop`.`t` (
   `south` DOUBLE NOT NULL,
   `units` BIGINT NOT NULL DEFAULT 1,
   `price` DECIMAL(10,2) NOT NULL,
+  `tax` DECIMAL(10,2) NOT NULL,
   `code` BIGINT,
   `fax` STRING NOT NULL DEFAULT 'none' COMMENT 'Soon gone.',
   `address` STRUCT<`town`: STRING, `floor`: INT>,
@@ -138,6 +139,7 @@ CREATE TABLE `shop`.`t` (
 -- Note: Turning on type widening raises the table's Delta protocol, which can shut out older clients. It needs Databricks Runtime 15.4 or later.
 -- Note: Turning on column defaults raises the table's Delta protocol, which can shut out older clients.
 -- Note: Version 2 widens units, which Databricks cannot do in place without loss. A new column takes the name units, and the exact earlier values stay in units__long.
+-- Note: From version 2, the decimal(12,4) values of price go in price__decimal_12_4. Queries that read only price will not see them.
 -- Note: From version 2, the string values of code go in code__string. Queries that read only code will not see them.
 
 -- Turn on column mapping. Blocks writes.
@@ -164,18 +166,22 @@ ALTER TABLE `shop`.`t` SET TBLPROPERTIES ('delta.enableTypeWidening' = 'true');
 -- Widen id from INT to BIGINT. Blocks writes.
 ALTER TABLE `shop`.`t` ALTER COLUMN `id` TYPE BIGINT;
 
--- Widen price from DECIMAL(10,2) to DECIMAL(12,4). Blocks writes.
-ALTER TABLE `shop`.`t` ALTER COLUMN `price` TYPE DECIMAL(12,4);
+-- Widen tax from DECIMAL(10,2) to DECIMAL(12,4). Blocks writes.
+ALTER TABLE `shop`.`t` ALTER COLUMN `tax` TYPE DECIMAL(12,4);
 
 -- Allow NULL in units__long, which new rows may leave empty. Blocks writes.
 ALTER TABLE `shop`.`t` ALTER COLUMN `units__long` DROP NOT NULL;
 
+-- Allow NULL in price, which new rows may leave empty. Blocks writes.
+ALTER TABLE `shop`.`t` ALTER COLUMN `price` DROP NOT NULL;
+
 -- Allow NULL in fax, which new rows may leave empty. Blocks writes.
 ALTER TABLE `shop`.`t` ALTER COLUMN `fax` DROP NOT NULL;
 
--- Add units, code__string, channel. Blocks writes.
+-- Add units, price__decimal_12_4, code__string, channel. Blocks writes.
 ALTER TABLE `shop`.`t` ADD COLUMNS (
   `units` DOUBLE,
+  `price__decimal_12_4` DECIMAL(12,4),
   `code__string` STRING,
   `channel` STRING COMMENT 'Where it was placed.');
 

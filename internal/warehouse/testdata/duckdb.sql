@@ -184,6 +184,7 @@ CREATE TABLE "shop"."t" (
   "south" DOUBLE NOT NULL,
   "units" BIGINT DEFAULT 1 NOT NULL,
   "price" DECIMAL(10,2) NOT NULL,
+  "tax" DECIMAL(10,2) NOT NULL,
   "code" BIGINT,
   "fax" VARCHAR DEFAULT 'none' NOT NULL,
   "address" STRUCT("town" VARCHAR, "floor" INTEGER),
@@ -202,6 +203,7 @@ COMMIT;
 -- ==== every change ====
 
 -- Note: Version 2 widens units, which DuckDB cannot do in place without loss. A new column takes the name units, and the exact earlier values stay in units__long.
+-- Note: From version 2, the decimal(12,4) values of price go in price__decimal_12_4. Queries that read only price will not see them.
 -- Note: From version 2, the string values of code go in code__string. Queries that read only code will not see them.
 -- Note: DuckDB will not rename or retype a column while the table has an index, and does not update the views that name one.
 
@@ -225,17 +227,23 @@ ALTER TABLE "shop"."t" RENAME COLUMN "units" TO "units__long";
 -- Widen id from INTEGER to BIGINT. Blocks writes. Rewrites the table.
 ALTER TABLE "shop"."t" ALTER COLUMN "id" TYPE BIGINT;
 
--- Widen price from DECIMAL(10,2) to DECIMAL(12,4). Blocks writes. Rewrites the table.
-ALTER TABLE "shop"."t" ALTER COLUMN "price" TYPE DECIMAL(12,4);
+-- Widen tax from DECIMAL(10,2) to DECIMAL(12,4). Blocks writes. Rewrites the table.
+ALTER TABLE "shop"."t" ALTER COLUMN "tax" TYPE DECIMAL(12,4);
 
 -- Allow NULL in units__long, which new rows may leave empty. Blocks writes.
 ALTER TABLE "shop"."t" ALTER COLUMN "units__long" DROP NOT NULL;
+
+-- Allow NULL in price, which new rows may leave empty. Blocks writes.
+ALTER TABLE "shop"."t" ALTER COLUMN "price" DROP NOT NULL;
 
 -- Allow NULL in fax, which new rows may leave empty. Blocks writes.
 ALTER TABLE "shop"."t" ALTER COLUMN "fax" DROP NOT NULL;
 
 -- Add units. Blocks writes.
 ALTER TABLE "shop"."t" ADD COLUMN "units" DOUBLE;
+
+-- Add price__decimal_12_4. Blocks writes.
+ALTER TABLE "shop"."t" ADD COLUMN "price__decimal_12_4" DECIMAL(12,4);
 
 -- Add code__string. Blocks writes.
 ALTER TABLE "shop"."t" ADD COLUMN "code__string" VARCHAR;

@@ -17,7 +17,7 @@ ALTER TABLE `shop`.`t`
   ADD COLUMN `decimal` DECIMAL(12,2) DEFAULT -12.34,
   ADD COLUMN `wide_decimal` DECIMAL(50,20),
   ADD COLUMN `big_decimal` LONGTEXT,
-  ADD COLUMN `uuid` CHAR(36) DEFAULT ('123e4567-e89b-42d3-a456-426614174000'),
+  ADD COLUMN `uuid` CHAR(36) DEFAULT '123e4567-e89b-42d3-a456-426614174000',
   ADD COLUMN `date` DATE DEFAULT '2022-01-08',
   ADD COLUMN `time_millis` TIME(6) DEFAULT '00:00:01.001',
   ADD COLUMN `time_micros` TIME(6) DEFAULT '23:59:59.999999',
@@ -44,6 +44,7 @@ CREATE TABLE `shop`.`t` (
   `south` DOUBLE NOT NULL,
   `units` BIGINT DEFAULT 1 NOT NULL,
   `price` DECIMAL(10,2) NOT NULL,
+  `tax` DECIMAL(10,2) NOT NULL,
   `code` BIGINT,
   `fax` LONGTEXT DEFAULT ('none') NOT NULL COMMENT 'Soon gone.',
   `address` JSON,
@@ -54,6 +55,7 @@ CREATE TABLE `shop`.`t` (
 -- ==== every change ====
 
 -- Note: Version 2 widens units, which MySQL cannot do in place without loss. A new column takes the name units, and the exact earlier values stay in units__long.
+-- Note: From version 2, the decimal(12,4) values of price go in price__decimal_12_4. Queries that read only price will not see them.
 -- Note: From version 2, the string values of code go in code__string. Queries that read only code will not see them.
 -- Note: MySQL does not update the views that name a renamed column.
 
@@ -64,19 +66,18 @@ ALTER TABLE `shop`.`t`
   RENAME COLUMN `south` TO `north`,
   RENAME COLUMN `units` TO `units__long`;
 
--- Widen id from INT to BIGINT, price from DECIMAL(10,2) to DECIMAL(12,4). Blocks writes. Rewrites the table.
+-- Change id from INT to BIGINT, tax from DECIMAL(10,2) to DECIMAL(12,4), units__long to allow NULL, price to allow NULL, fax to allow NULL. Blocks writes. Rewrites the table.
 ALTER TABLE `shop`.`t`
   MODIFY COLUMN `id` BIGINT NOT NULL COMMENT 'The order''s number.',
-  MODIFY COLUMN `price` DECIMAL(12,4) NOT NULL;
-
--- Allow NULL in units__long, fax, which new rows may leave empty. Rewrites the table.
-ALTER TABLE `shop`.`t`
+  MODIFY COLUMN `tax` DECIMAL(12,4) NOT NULL,
   MODIFY COLUMN `units__long` BIGINT DEFAULT 1,
+  MODIFY COLUMN `price` DECIMAL(10,2),
   MODIFY COLUMN `fax` LONGTEXT DEFAULT ('none') COMMENT 'Soon gone.';
 
--- Add units, code__string, channel. Blocks writes. Rewrites the table.
+-- Add units, price__decimal_12_4, code__string, channel. Blocks writes. Rewrites the table.
 ALTER TABLE `shop`.`t`
   ADD COLUMN `units` DOUBLE DEFAULT 1,
+  ADD COLUMN `price__decimal_12_4` DECIMAL(12,4),
   ADD COLUMN `code__string` LONGTEXT,
   ADD COLUMN `channel` LONGTEXT DEFAULT ('web') COMMENT 'Where it was placed.';
 

@@ -53,6 +53,7 @@ CREATE TABLE "shop"."t" (
   "south" double precision NOT NULL,
   "units" bigint DEFAULT 1 NOT NULL,
   "price" numeric(10,2) NOT NULL,
+  "tax" numeric(10,2) NOT NULL,
   "code" bigint,
   "fax" text DEFAULT 'none' NOT NULL,
   "address" jsonb,
@@ -70,6 +71,7 @@ COMMIT;
 
 -- ==== every change ====
 
+-- Note: From version 2, the decimal(12,4) values of price go in price__decimal_12_4. Queries that read only price will not see them.
 -- Note: From version 2, the string values of code go in code__string. Queries that read only code will not see them.
 
 BEGIN;
@@ -86,17 +88,20 @@ ALTER TABLE "shop"."t" RENAME COLUMN "south" TO "north";
 -- Rename south__moving to south. Blocks reads and writes.
 ALTER TABLE "shop"."t" RENAME COLUMN "south__moving" TO "south";
 
--- Widen id from integer to bigint, units from bigint to numeric, price from numeric(10,2) to numeric(12,4). Blocks reads and writes. Rewrites the table.
+-- Widen id from integer to bigint, units from bigint to numeric, tax from numeric(10,2) to numeric(12,4). Blocks reads and writes. Rewrites the table.
 ALTER TABLE "shop"."t"
   ALTER COLUMN "id" TYPE bigint,
   ALTER COLUMN "units" TYPE numeric,
-  ALTER COLUMN "price" TYPE numeric(12,4);
+  ALTER COLUMN "tax" TYPE numeric(12,4);
 
--- Allow NULL in fax, which new rows may leave empty. Blocks reads and writes.
-ALTER TABLE "shop"."t" ALTER COLUMN "fax" DROP NOT NULL;
-
--- Add code__string, channel. Blocks reads and writes.
+-- Allow NULL in price, fax, which new rows may leave empty. Blocks reads and writes.
 ALTER TABLE "shop"."t"
+  ALTER COLUMN "price" DROP NOT NULL,
+  ALTER COLUMN "fax" DROP NOT NULL;
+
+-- Add price__decimal_12_4, code__string, channel. Blocks reads and writes.
+ALTER TABLE "shop"."t"
+  ADD COLUMN "price__decimal_12_4" numeric(12,4),
   ADD COLUMN "code__string" text,
   ADD COLUMN "channel" text DEFAULT 'web';
 

@@ -117,6 +117,7 @@ CREATE TABLE "shop"."t" (
   "south" DOUBLE PRECISION,
   "units" BIGINT DEFAULT 1,
   "price" DECIMAL(10,2),
+  "tax" DECIMAL(10,2),
   "code" BIGINT,
   "fax" VARCHAR(65535) DEFAULT 'none',
   "address" SUPER,
@@ -136,7 +137,8 @@ COMMIT;
 
 -- Note: Version 2 widens id, which Redshift cannot do in place without loss. A new column takes the name id, and the exact earlier values stay in id__int.
 -- Note: Version 2 widens units, which Redshift cannot do in place without loss. A new column takes the name units, and the exact earlier values stay in units__long.
--- Note: Version 2 widens price, which Redshift cannot do in place without loss. A new column takes the name price, and the exact earlier values stay in price__decimal_10_2.
+-- Note: From version 2, the decimal(12,4) values of price go in price__decimal_12_4. Queries that read only price will not see them.
+-- Note: Version 2 widens tax, which Redshift cannot do in place without loss. A new column takes the name tax, and the exact earlier values stay in tax__decimal_10_2.
 -- Note: From version 2, the string values of code go in code__string. Queries that read only code will not see them.
 
 BEGIN;
@@ -159,8 +161,8 @@ ALTER TABLE "shop"."t" RENAME COLUMN "south__moving" TO "south";
 -- Rename units to units__long. Blocks reads and writes.
 ALTER TABLE "shop"."t" RENAME COLUMN "units" TO "units__long";
 
--- Rename price to price__decimal_10_2. Blocks reads and writes.
-ALTER TABLE "shop"."t" RENAME COLUMN "price" TO "price__decimal_10_2";
+-- Rename tax to tax__decimal_10_2. Blocks reads and writes.
+ALTER TABLE "shop"."t" RENAME COLUMN "tax" TO "tax__decimal_10_2";
 
 -- Add id. Blocks reads and writes.
 ALTER TABLE "shop"."t" ADD COLUMN "id" BIGINT;
@@ -168,8 +170,11 @@ ALTER TABLE "shop"."t" ADD COLUMN "id" BIGINT;
 -- Add units. Blocks reads and writes.
 ALTER TABLE "shop"."t" ADD COLUMN "units" DOUBLE PRECISION DEFAULT 1;
 
--- Add price. Blocks reads and writes.
-ALTER TABLE "shop"."t" ADD COLUMN "price" DECIMAL(12,4);
+-- Add price__decimal_12_4. Blocks reads and writes.
+ALTER TABLE "shop"."t" ADD COLUMN "price__decimal_12_4" DECIMAL(12,4);
+
+-- Add tax. Blocks reads and writes.
+ALTER TABLE "shop"."t" ADD COLUMN "tax" DECIMAL(12,4);
 
 -- Add code__string. Blocks reads and writes.
 ALTER TABLE "shop"."t" ADD COLUMN "code__string" VARCHAR(65535);
@@ -177,8 +182,8 @@ ALTER TABLE "shop"."t" ADD COLUMN "code__string" VARCHAR(65535);
 -- Add channel. Blocks reads and writes.
 ALTER TABLE "shop"."t" ADD COLUMN "channel" VARCHAR(65535) DEFAULT 'web';
 
--- Fill id from id__int, units from units__long, price from price__decimal_10_2. Blocks writes. Rewrites the table.
-UPDATE "shop"."t" SET "id" = COALESCE("id", CAST("id__int" AS BIGINT)), "units" = CAST("units__long" AS DOUBLE PRECISION), "price" = COALESCE("price", CAST("price__decimal_10_2" AS DECIMAL(12,4))) WHERE TRUE;
+-- Fill id from id__int, units from units__long, tax from tax__decimal_10_2. Blocks writes. Rewrites the table.
+UPDATE "shop"."t" SET "id" = COALESCE("id", CAST("id__int" AS BIGINT)), "units" = CAST("units__long" AS DOUBLE PRECISION), "tax" = COALESCE("tax", CAST("tax__decimal_10_2" AS DECIMAL(12,4))) WHERE TRUE;
 
 -- Describe id__int.
 COMMENT ON COLUMN "shop"."t"."id__int" IS 'The order''s number. Copied to id at version 2.';
@@ -189,8 +194,8 @@ COMMENT ON COLUMN "shop"."t"."buyer" IS 'Who ordered.';
 -- Describe units__long.
 COMMENT ON COLUMN "shop"."t"."units__long" IS 'Copied to units at version 2.';
 
--- Describe price__decimal_10_2.
-COMMENT ON COLUMN "shop"."t"."price__decimal_10_2" IS 'Copied to price at version 2.';
+-- Describe tax__decimal_10_2.
+COMMENT ON COLUMN "shop"."t"."tax__decimal_10_2" IS 'Copied to tax at version 2.';
 
 -- Describe id.
 COMMENT ON COLUMN "shop"."t"."id" IS 'The order''s number.';

@@ -59,6 +59,7 @@ CREATE TABLE "SHOP"."T" (
   "SOUTH" FLOAT NOT NULL,
   "UNITS" NUMBER(38,0) NOT NULL DEFAULT 1,
   "PRICE" NUMBER(10,2) NOT NULL,
+  "TAX" NUMBER(10,2) NOT NULL,
   "CODE" NUMBER(38,0),
   "FAX" VARCHAR NOT NULL DEFAULT 'none' COMMENT 'Soon gone.',
   "ADDRESS" VARIANT,
@@ -69,7 +70,8 @@ CREATE TABLE "SHOP"."T" (
 -- ==== every change ====
 
 -- Note: Version 2 widens units, which Snowflake cannot do in place without loss. A new column takes the name UNITS, and the exact earlier values stay in UNITS__LONG.
--- Note: Version 2 widens price, which Snowflake cannot do in place without loss. A new column takes the name PRICE, and the exact earlier values stay in PRICE__DECIMAL_10_2.
+-- Note: From version 2, the decimal(12,4) values of price go in PRICE__DECIMAL_12_4. Queries that read only PRICE will not see them.
+-- Note: Version 2 widens tax, which Snowflake cannot do in place without loss. A new column takes the name TAX, and the exact earlier values stay in TAX__DECIMAL_10_2.
 -- Note: From version 2, the string values of code go in CODE__STRING. Queries that read only CODE will not see them.
 
 -- Rename CLIENT to BUYER.
@@ -87,30 +89,32 @@ ALTER TABLE "SHOP"."T" RENAME COLUMN "SOUTH__MOVING" TO "SOUTH";
 -- Rename UNITS to UNITS__LONG.
 ALTER TABLE "SHOP"."T" RENAME COLUMN "UNITS" TO "UNITS__LONG";
 
--- Rename PRICE to PRICE__DECIMAL_10_2.
-ALTER TABLE "SHOP"."T" RENAME COLUMN "PRICE" TO "PRICE__DECIMAL_10_2";
+-- Rename TAX to TAX__DECIMAL_10_2.
+ALTER TABLE "SHOP"."T" RENAME COLUMN "TAX" TO "TAX__DECIMAL_10_2";
 
--- Allow NULL in UNITS__LONG, PRICE__DECIMAL_10_2, FAX, which new rows may leave empty.
+-- Allow NULL in UNITS__LONG, PRICE, TAX__DECIMAL_10_2, FAX, which new rows may leave empty.
 ALTER TABLE "SHOP"."T" ALTER
   COLUMN "UNITS__LONG" DROP NOT NULL,
-  COLUMN "PRICE__DECIMAL_10_2" DROP NOT NULL,
+  COLUMN "PRICE" DROP NOT NULL,
+  COLUMN "TAX__DECIMAL_10_2" DROP NOT NULL,
   COLUMN "FAX" DROP NOT NULL;
 
--- Add UNITS, PRICE, CODE__STRING, CHANNEL.
+-- Add UNITS, PRICE__DECIMAL_12_4, TAX, CODE__STRING, CHANNEL.
 ALTER TABLE "SHOP"."T" ADD COLUMN
   "UNITS" FLOAT DEFAULT 1,
-  "PRICE" NUMBER(12,4),
+  "PRICE__DECIMAL_12_4" NUMBER(12,4),
+  "TAX" NUMBER(12,4),
   "CODE__STRING" VARCHAR,
   "CHANNEL" VARCHAR DEFAULT 'web' COMMENT 'Where it was placed.';
 
--- Fill UNITS from UNITS__LONG, PRICE from PRICE__DECIMAL_10_2. Blocks writes. Rewrites the table.
-UPDATE "SHOP"."T" SET "UNITS" = CAST("UNITS__LONG" AS FLOAT), "PRICE" = COALESCE("PRICE", CAST("PRICE__DECIMAL_10_2" AS NUMBER(12,4))) WHERE TRUE;
+-- Fill UNITS from UNITS__LONG, TAX from TAX__DECIMAL_10_2. Blocks writes. Rewrites the table.
+UPDATE "SHOP"."T" SET "UNITS" = CAST("UNITS__LONG" AS FLOAT), "TAX" = COALESCE("TAX", CAST("TAX__DECIMAL_10_2" AS NUMBER(12,4))) WHERE TRUE;
 
--- Describe BUYER, UNITS__LONG, PRICE__DECIMAL_10_2.
+-- Describe BUYER, UNITS__LONG, TAX__DECIMAL_10_2.
 ALTER TABLE "SHOP"."T" ALTER
   COLUMN "BUYER" COMMENT 'Who ordered.',
   COLUMN "UNITS__LONG" COMMENT 'Copied to UNITS at version 2.',
-  COLUMN "PRICE__DECIMAL_10_2" COMMENT 'Copied to PRICE at version 2.';
+  COLUMN "TAX__DECIMAL_10_2" COMMENT 'Copied to TAX at version 2.';
 
 -- ==== changes in nested values ====
 
