@@ -8,26 +8,37 @@ import (
 
 const consumerColumns = `name, kind, owner, reads, writes, set_name, run, updated_at, updated_by`
 
-// downstream walks from a source to its readers, to what they write, and on. UNION ends a cycle.
-const downstream = `name IN (
-	WITH RECURSIVE reached (consumer) AS (
-		SELECT consumer FROM consumer_sources WHERE source = ? AND NOT writes
-		UNION
-		SELECT reading.consumer FROM reached
-		JOIN consumer_sources written ON written.consumer = reached.consumer AND written.writes = true
-		JOIN consumer_sources reading ON reading.source = written.source AND reading.writes = false
-	)
-	SELECT consumer FROM reached)`
+// downstream walks from a source to its readers, to what they write, and on.
+// Sources and consumers are both steps, and UNION takes each once: cycles end,
+// and a source with many writers and many readers costs their sum.
+func downstream(d dialect) string {
+	return `name IN (
+		WITH RECURSIVE reached (node, is_source) AS (
+			SELECT consumer, false FROM consumer_sources WHERE source = ? AND writes = false
+			UNION ` + d.walk("reached",
+		step{"consumer, false", "consumer_sources", "is_source AND source = node AND writes = false"},
+		step{"source, true", "consumer_sources", "NOT is_source AND consumer = node AND writes = true"}) + `)
+		SELECT node FROM reached WHERE NOT is_source)`
+}
 
-func (r reader) Consumers(ctx context.Context, q registry.ConsumerQuery) ([]registry.Consumer, error) {
+// step is one way from a row of a recursive query to the next rows.
+type step struct{ columns, table, where string }
+
+func (r reader) Consumers(ctx context.Context, q registry.ConsumerQuery) (found []registry.Consumer, err error) {
 	var f filter
 	f.when(q.Name != "", "name = ?", q.Name)
 	f.when(q.After != "", "name > ?", q.After)
 	f.when(q.Source != "", "name IN (SELECT consumer FROM consumer_sources WHERE source = ? AND NOT writes)", q.Source)
-	f.when(q.Downstream != "", downstream, q.Downstream)
-	return selectAll(ctx, r.db, f.query(`SELECT `+consumerColumns+` FROM consumers`, "name", q.Limit), func(c *registry.Consumer) []any {
+	f.when(q.Downstream != "", downstream(r.dialect), q.Downstream)
+	var statements []statement
+	if q.Downstream != "" {
+		statements = r.dialect.beforeWalk()
+	}
+	query := collect(f.query(`SELECT `+consumerColumns+` FROM consumers`, "name", q.Limit), &found, func(c *registry.Consumer) []any {
 		return []any{&c.Name, &c.Kind, &c.Owner, asJSON(&c.Reads), asJSON(&c.Writes), &c.Set, asJSON(&c.Run), utc(&c.UpdatedAt), &c.UpdatedBy}
 	})
+	err = r.db.run(ctx, append(statements, query)...)
+	return found, err
 }
 
 func saveConsumers(saved []registry.Consumer, deleted []string) (statements []statement) {

@@ -263,4 +263,15 @@ func (*postgres) among(column, array string) string {
 	return column + " = ANY (ARRAY(SELECT json_array_elements_text(" + array + "::json)::integer))"
 }
 
+// walk has OFFSET 0 to rule out a hash join, which would scan the table at every depth.
+func (*postgres) walk(reached string, a, b step) string {
+	lookUp := func(s step) string { return "SELECT " + s.columns + " FROM " + s.table + " WHERE " + s.where }
+	return "SELECT found.* FROM " + reached + ", LATERAL (" + lookUp(a) + " UNION ALL " + lookUp(b) + " OFFSET 0) found"
+}
+
+// beforeWalk stops Postgres, which overrates a recursion's cost, from compiling it for longer than it runs.
+func (*postgres) beforeWalk() []statement {
+	return []statement{sqlOf("SELECT set_config('jit', 'off', true)")}
+}
+
 func (*postgres) nowMillis() string { return "(extract(epoch FROM clock_timestamp()) * 1000)::bigint" }

@@ -161,4 +161,14 @@ func (*sqliteFile) among(column, array string) string {
 	return column + " IN (SELECT value FROM json_each(" + array + "))"
 }
 
+// walk has CROSS JOIN, whose order SQLite keeps.
+func (*sqliteFile) walk(reached string, a, b step) string {
+	lookUp := func(s step) string {
+		return "SELECT " + s.columns + " FROM " + reached + " CROSS JOIN " + s.table + " WHERE " + s.where
+	}
+	return lookUp(a) + " UNION " + lookUp(b)
+}
+
+func (*sqliteFile) beforeWalk() []statement { return nil }
+
 func (*sqliteFile) nowMillis() string { return "CAST(unixepoch('subsec') * 1000 AS integer)" }

@@ -76,6 +76,10 @@ type dialect interface {
 	contains(text, part string) string
 	// among tests a column for the integers of a JSON array.
 	among(column, array string) string
+	// walk is the recursive part of a query, which looks up the steps from each reached row by an index.
+	walk(reached string, a, b step) string
+	// beforeWalk has the settings for a query with a walk. They last until the transaction ends.
+	beforeWalk() []statement
 	// nowMillis is the database's clock, in Unix milliseconds.
 	nowMillis() string
 }
