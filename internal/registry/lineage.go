@@ -3,7 +3,11 @@ package registry
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"fmt"
 	"reflect"
+	"strings"
+	"unicode"
 
 	"schemaregistry/internal/lineage"
 )
@@ -14,6 +18,7 @@ func (r *Registry) RecordLineage(ctx context.Context, event []byte) error {
 	if err != nil || job.Name == "" {
 		return err
 	}
+	job.Name, job.Kind, job.Owner = fitName(job.Name), fitName(job.Kind), fitName(job.Owner)
 	sources, err := r.matchDatasets(ctx, &job)
 	if err != nil {
 		return err
@@ -46,23 +51,31 @@ func (r *Registry) matchDatasets(ctx context.Context, job *lineage.Job) (map[[2]
 		return nil, invalid("inputs", "a job has at most %d inputs, and as many outputs", maxConsumerSources)
 	}
 	sources := map[[2]string]string{}
-	for _, output := range job.Outputs {
-		index, err := r.matchDataset(ctx, output)
-		if err != nil {
-			return nil, err
-		}
-		sources[datasetKey(output)] = index.source
-	}
+	read := map[string]bool{}
 	for _, input := range job.Inputs {
 		index, err := r.matchDataset(ctx, input.Dataset)
 		if err != nil {
 			return nil, err
 		}
-		sources[datasetKey(input.Dataset)] = index.source
+		sources[datasetKey(input.Dataset)], read[index.source] = index.source, true
 		for i, name := range input.Fields {
 			if input.Fields[i], err = index.respell(name); err != nil {
 				return nil, err
 			}
+		}
+	}
+	for _, output := range job.Outputs {
+		if _, alsoRead := sources[datasetKey(output)]; alsoRead {
+			continue
+		}
+		index, err := r.matchDataset(ctx, output)
+		if err != nil {
+			return nil, err
+		}
+		// A job that makes mart.sales of raw.sales does not write sales. If it
+		// did, its faults would alarm every other reader of that source.
+		if sources[datasetKey(output)] = index.source; read[index.source] {
+			sources[datasetKey(output)] = fitName(output.Name)
 		}
 	}
 	return sources, nil
@@ -78,5 +91,17 @@ func (r *Registry) matchDataset(ctx context.Context, d lineage.Dataset) (*fieldI
 			return index, err
 		}
 	}
-	return &fieldIndex{source: d.Name}, nil
+	return &fieldIndex{source: fitName(d.Name)}, nil
+}
+
+// fitName makes a valid name of one that a tool chose, and its user cannot
+// change. A hash of the whole keeps apart those that start alike.
+func fitName(name string) string {
+	if checkLabel("", name) == nil {
+		return name
+	}
+	sum := sha256.Sum256([]byte(name))
+	suffix := fmt.Sprintf("~%x", sum[:6])
+	start := strings.Join(strings.FieldsFunc(name, unicode.IsControl), " ")
+	return strings.ToValidUTF8(start[:min(len(start), maxNameBytes-len(suffix))], "") + suffix
 }
