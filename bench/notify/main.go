@@ -1,0 +1,75 @@
+// Command notify measures how fast a change reaches the listeners of another
+// server, and how the cost of impact grows with the number of consumers.
+//
+//	go build -o registry ./cmd/registry
+//	go run ./bench/notify -registry ./registry -postgres postgres://localhost/postgres
+//
+// It starts its own servers on loopback, in databases that it creates and drops.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"math"
+	"os"
+	"os/signal"
+	"runtime"
+	"slices"
+	"strings"
+	"text/tabwriter"
+	"time"
+)
+
+type bench struct {
+	registry, postgres           string
+	listeners, consumers, rounds int
+	out                          *tabwriter.Writer
+}
+
+func main() {
+	b := &bench{out: tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)}
+	flag.StringVar(&b.registry, "registry", "./registry", "the built `program` to measure")
+	flag.StringVar(&b.postgres, "postgres", "", "the `URL` of a Postgres that needs no TLS, for a user who may create databases")
+	flag.IntVar(&b.listeners, "listeners", 1000, "listeners that wait for each change")
+	flag.IntVar(&b.consumers, "consumers", 1000, "consumers in the smaller registry; the larger has ten times as many")
+	flag.IntVar(&b.rounds, "rounds", 21, "changes sent, and timings of each impact")
+	parts := flag.String("only", "listeners,impact", "the `parts` to run")
+	flag.Parse()
+
+	if err := b.run(strings.Split(*parts, ",")); err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func (b *bench) run(parts []string) error {
+	if b.postgres == "" || min(b.listeners, b.consumers, b.rounds) < 1 {
+		return errors.New("-postgres is needed, and every count must be more than 0")
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	ctx, cancel := context.WithTimeout(ctx, 15*time.Minute)
+	defer cancel()
+
+	fmt.Printf("%s/%s, %d cores\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
+	known := map[string]func(context.Context) error{"listeners": b.fanOut, "impact": b.impact}
+	for _, name := range parts {
+		part, ok := known[name]
+		if !ok {
+			return fmt.Errorf("no part is named %q: use listeners or impact", name)
+		}
+		fmt.Println()
+		if err := errors.Join(part(ctx), b.out.Flush()); err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	return nil
+}
+
+// percentile is in milliseconds, by nearest rank. It sorts times.
+func percentile(times []time.Duration, percent float64) float64 {
+	slices.Sort(times)
+	return times[int(math.Ceil(float64(len(times))*percent/100))-1].Seconds() * 1000
+}
