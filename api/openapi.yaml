@@ -822,7 +822,6 @@ paths:
     get:
       operationId: confluentRoot
       tags: [confluent]
-      x-role: public
       security: []
       summary: See that the registry is up; a browser is sent to /ui
       responses:

@@ -143,30 +143,3 @@ func (r *Registry) lookUp(ctx context.Context, h *history, p Proposal, deleted b
 	}
 	return r.equivalent(ctx, r.store, c, h.live())
 }
-
-// equivalent returns the newest of versions that differs from the candidate
-// only in spelling, such as "int" for {"type": "int"}, or nil.
-func (r *Registry) equivalent(ctx context.Context, db Reader, c *candidate, versions []Version) (*Version, error) {
-	fingerprint := c.tree.Fingerprint()
-	wanted, err := schema.Identity(c.tree.JSON())
-	if err != nil {
-		return nil, err
-	}
-	if versions, err = r.withSchemas(ctx, db, versions); err != nil {
-		return nil, err
-	}
-	for _, v := range slices.Backward(versions) {
-		// A schema with its references written out finds the one that has them, but not the other way round.
-		if v.Schema.Fingerprint != fingerprint || len(c.References) > 0 && !slices.Equal(c.References, v.Schema.References) {
-			continue
-		}
-		tree, err := r.tree(ctx, db, v.SchemaID)
-		if err != nil {
-			return nil, err
-		}
-		if printed, err := schema.Identity(tree.JSON()); err != nil || printed == wanted {
-			return &v, err
-		}
-	}
-	return nil, nil
-}

@@ -33,7 +33,8 @@ func ParseMode(name string) (Mode, error) {
 type Policy struct {
 	Level compat.Level
 	Mode  Mode
-	// Normalize counts two schemas as the same if they differ only in how they are spelled.
+	// Normalize counts two schemas as the same if they differ only in how they
+	// are spelled, and stores the plainest spelling.
 	Normalize *bool
 }
 

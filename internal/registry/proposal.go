@@ -18,8 +18,9 @@ type Proposal struct {
 	Text []byte
 	// References need no SchemaID.
 	References []Reference
-	// Normalize matches a version that differs only in how it is spelled,
-	// whatever the source's policy.
+	// AnySpelling matches a version that differs only in how it is spelled.
+	AnySpelling bool
+	// Normalize does so too, and stores the plainest spelling, whatever the source's policy.
 	Normalize bool
 }
 

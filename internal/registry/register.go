@@ -54,7 +54,8 @@ func (r *Registry) Register(ctx context.Context, source string, p Proposal, o Wr
 		return nil, err
 	}
 	return r.writeVersion(ctx, Target{Source: source, SHA256: c.SHA256}, o, func(w *write) (*Outcome, error) {
-		twin, err := w.twin(c, p.Normalize)
+		normalize := p.Normalize || w.policy().normalizes()
+		twin, err := w.twin(c, normalize || p.AnySpelling)
 		switch {
 		case err != nil:
 			return nil, err
@@ -65,6 +66,11 @@ func (r *Registry) Register(ctx context.Context, source string, p Proposal, o Wr
 		}
 		if err := w.needLiveReferences(c); err != nil {
 			return nil, err
+		}
+		if normalize {
+			if err := c.normalize(); err != nil {
+				return nil, err
+			}
 		}
 		observed, err := w.keepObserved(c.tree)
 		if err != nil {
@@ -126,8 +132,8 @@ func (w *write) check(o WriteOptions) error {
 }
 
 // twin returns the live version that already has the candidate's schema, if any.
-func (w *write) twin(c *candidate, normalize bool) (*Version, error) {
-	if w.Twin != nil || w.Latest == nil || !normalize && !w.policy().normalizes() {
+func (w *write) twin(c *candidate, anySpelling bool) (*Version, error) {
+	if w.Twin != nil || w.Latest == nil || !anySpelling || !w.Source.hasHadFieldsOf(c.tree) {
 		return w.Twin, nil
 	}
 	live, err := w.db.Versions(w.ctx, VersionQuery{Source: w.Source.Name})

@@ -67,8 +67,9 @@ func (p *proposal) validate() error {
 	return nil
 }
 
+// toRegistry matches any spelling, since each client library prints a schema in its own way.
 func (p *proposal) toRegistry() registry.Proposal {
-	converted := registry.Proposal{Text: []byte(p.Schema)}
+	converted := registry.Proposal{Text: []byte(p.Schema), AnySpelling: true}
 	for _, ref := range p.References {
 		converted.References = append(converted.References, registry.Reference{Name: ref.Name, Source: ref.Subject, Version: ref.Version})
 	}
