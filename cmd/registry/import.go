@@ -1,20 +1,36 @@
 package main
 
-import "context"
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"schemaregistry/internal/mirror"
+)
 
 type importCommand struct {
-	File string `arg:"" help:"What registry export wrote, or - for standard input."`
+	File      string `arg:"" optional:"" help:"What registry export wrote, or - for standard input."`
+	Confluent string `placeholder:"URL" help:"Copy the Confluent registry at this URL, which may hold KEY:SECRET@."`
 	operator
 }
 
 func (*importCommand) Help() string {
-	return `A backup is restored whole or not at all, into an empty registry of either kind. Examples:
+	return `A backup is restored whole or not at all, into an empty registry of either kind.
+
+A Confluent registry is copied with its ids, version numbers, references, soft deletes and settings. A conflict stops the import before it writes, and a second run copies what is new. Examples:
 
   registry import backup.jsonl
-  registry import backup.jsonl --database postgres://localhost/registry`
+  registry import backup.jsonl --database postgres://localhost/registry
+  registry import --confluent https://KEY:SECRET@confluent.example.com`
 }
 
 func (c *importCommand) Run(ctx context.Context, out *console) error {
+	switch {
+	case (c.File == "") == (c.Confluent == ""):
+		return errors.New("name either a backup file or --confluent URL")
+	case c.Confluent != "":
+		return c.copyConfluent(ctx, out)
+	}
 	backup, err := out.input(c.File)
 	if err != nil {
 		return err
@@ -29,5 +45,23 @@ func (c *importCommand) Run(ctx context.Context, out *console) error {
 		return err
 	}
 	out.line("The backup is restored.")
+	return nil
+}
+
+func (c *importCommand) copyConfluent(ctx context.Context, out *console) error {
+	client, done, err := c.connect(ctx, true)
+	if err != nil {
+		return err
+	}
+	defer done()
+	report, err := mirror.Copy(ctx, mirror.Endpoint{URL: c.Confluent}, mirror.Endpoint{URL: client.URL, Token: client.Token, HTTP: client.HTTP})
+	if err != nil {
+		return err
+	}
+	for _, warning := range report.Warnings {
+		fmt.Fprintln(out.stderr, "warning:", printable(warning))
+	}
+	out.line("%s in %s: %d copied, %d already here, %d soft-deleted.",
+		count(report.Versions, "version"), count(report.Subjects, "subject"), report.Added, report.Versions-report.Added, report.Deleted)
 	return nil
 }

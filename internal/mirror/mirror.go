@@ -1,0 +1,164 @@
+// Package mirror copies a registry that speaks Confluent's API into this one,
+// with its ids, so that the messages already written still decode.
+package mirror
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"time"
+)
+
+// Report is what a copy found and did.
+type Report struct {
+	// Subjects and Versions count the origin's, soft-deleted ones included.
+	Subjects, Versions int
+	// Added and Deleted count the versions that this run wrote.
+	Added, Deleted int
+	Warnings       []string
+}
+
+// Copy gives the target the origin's versions, soft deletes and settings. It
+// only reads the origin, and skips what the target already has.
+//
+// All is read and compared first: an *ObstacleError means that nothing was
+// written. While it writes, the target is in IMPORT mode, so that no other
+// client takes an id. After a failure the target's modes are as they were.
+func Copy(ctx context.Context, origin, target Endpoint) (*Report, error) {
+	from, err := newClient(origin)
+	if err != nil {
+		return nil, err
+	}
+	to, err := newClient(target)
+	if err != nil {
+		return nil, err
+	}
+	p, report, err := prepare(ctx, from, to)
+	if err != nil {
+		return nil, err
+	}
+	if err := p.run(ctx, to); err != nil {
+		return nil, fmt.Errorf("%w\nWhat was copied stays; run the import again to finish it", err)
+	}
+	return report, nil
+}
+
+func prepare(ctx context.Context, from, to *client) (*plan, *Report, error) {
+	var f findings
+	names, err := from.subjects(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	if f.vetNames(names); f.err() != nil {
+		return nil, nil, f.err()
+	}
+	origin, err := from.snapshot(ctx, names)
+	if err != nil {
+		return nil, nil, err
+	}
+	order := f.vet(origin)
+	target, err := to.snapshot(ctx, names)
+	if err != nil {
+		return nil, nil, err
+	}
+	p := f.plan(origin, target, order)
+	if err := f.vetIDs(ctx, to, p.add); err != nil {
+		return nil, nil, err
+	}
+	return p, &Report{Subjects: len(names), Versions: len(order), Added: len(p.add), Deleted: len(p.remove), Warnings: f.warnings}, f.err()
+}
+
+func (p *plan) run(ctx context.Context, to *client) error {
+	m := modes{to: to, now: maps.Clone(p.modesBefore)}
+	err := m.set(ctx, p.modesDuring())
+	if err == nil {
+		err = p.write(ctx, to)
+	}
+	if err == nil {
+		err = m.set(ctx, p.modesAfter)
+	}
+	if err == nil {
+		return nil
+	}
+	// Also after an interrupt, which must not leave the registry closed to its clients.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Minute)
+	defer cancel()
+	if stuck := m.set(ctx, p.modesBefore); stuck != nil {
+		return errors.Join(err, fmt.Errorf("the registry may still be in IMPORT mode: %w", stuck))
+	}
+	return err
+}
+
+// modesDuring covers the registry, and each subject whose own mode would win over that.
+func (p *plan) modesDuring() map[string]string {
+	during := map[string]string{}
+	for name := range p.written {
+		if during[""] = importMode; p.modesBefore[name] != "" {
+			during[name] = importMode
+		}
+	}
+	return during
+}
+
+func (p *plan) write(ctx context.Context, to *client) error {
+	for _, v := range p.add {
+		body := version{place: v.place, ID: v.ID, References: v.References, Schema: v.Schema}
+		if err := to.call(ctx, http.MethodPost, subjectPath(v.Subject)+"/versions", body, nil); err != nil {
+			return fmt.Errorf("import %s: %w", v.place, err)
+		}
+	}
+	left := map[string]int{}
+	for _, v := range p.remove {
+		left[v.Subject]++
+	}
+	for _, v := range p.remove {
+		path := v.path()
+		// The source goes with its last version, as the subject did.
+		if left[v.Subject]--; left[v.Subject] == 0 && p.emptied[v.Subject] {
+			path = subjectPath(v.Subject)
+		}
+		if err := to.call(ctx, http.MethodDelete, path, nil, nil); err != nil {
+			return fmt.Errorf("delete %s: %w", v.place, err)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.configs)) {
+		if err := to.call(ctx, http.MethodPut, settingPath("config", name), p.configs[name], nil); err != nil {
+			return fmt.Errorf("configure %s: %w", scope(name), err)
+		}
+	}
+	return nil
+}
+
+// modes tracks the target's modes, so that only those that differ are written.
+type modes struct {
+	to  *client
+	now map[string]string
+}
+
+// set writes the registry's mode last, so that it opens only when the subjects are ready.
+func (m modes) set(ctx context.Context, wanted map[string]string) error {
+	for _, name := range slices.Backward(slices.Sorted(maps.Keys(wanted))) {
+		before, mode := m.now[name], wanted[name]
+		if before == mode {
+			continue
+		}
+		var err error
+		if mode != "" {
+			err = m.to.call(ctx, http.MethodPut, settingPath("mode", name)+"?force=true", modeBody{mode}, nil)
+		} else if err = m.to.call(ctx, http.MethodDelete, settingPath("mode", name), nil, nil); isNotFound(err) {
+			err = nil
+		}
+		if err != nil {
+			// Unless it was refused, the request may have gone through.
+			if refused, ok := errors.AsType[*ReplyError](err); !ok || refused.Status >= http.StatusInternalServerError {
+				m.now[name] = "unknown"
+			}
+			return fmt.Errorf("set the mode of %s: %w", scope(name), err)
+		}
+		m.now[name] = mode
+	}
+	return nil
+}

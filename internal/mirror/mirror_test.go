@@ -1,0 +1,270 @@
+package mirror_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"schemaregistry/api"
+	"schemaregistry/internal/mirror"
+	"schemaregistry/internal/testenv/regtest"
+)
+
+const (
+	address  = `{"type":"record","name":"Address","fields":[{"name":"city","type":"string"}]}`
+	customer = `{"type":"record","name":"Customer","fields":[{"name":"home","type":"Address"}]}`
+	// toAddress makes a subject depend on one that sorts after it.
+	toAddress = `"references":[{"name":"Address","subject":"z/address","version":1}]`
+)
+
+// do sends requests, each "METHOD PATH [BODY]", that must succeed, and returns the last reply.
+func do(t *testing.T, s *regtest.Server, requests ...string) (body string) {
+	t.Helper()
+	for _, request := range requests {
+		method, rest, _ := strings.Cut(request, " ")
+		path, sent, _ := strings.Cut(rest, " ")
+		reply := s.Do(t, method, path, sent)
+		if body = reply.Body; reply.Status != http.StatusOK {
+			t.Fatalf("%s: %d %s", request, reply.Status, body)
+		}
+	}
+	return body
+}
+
+func register(subject, schema string, extra ...string) string {
+	return fmt.Sprintf(`POST /subjects/%s/versions {%s}`, subject, strings.Join(append(extra, `"schema":`+strconv.Quote(schema)), ","))
+}
+
+func expect(t *testing.T, s *regtest.Server, path, want string) {
+	t.Helper()
+	if got := s.Do(t, http.MethodGet, path, "").Body; !strings.Contains(got, want) {
+		t.Errorf("GET %s\n got %s\nwant %s", path, got, want)
+	}
+}
+
+func copyInto(ctx context.Context, target *regtest.Server, origin string) (*mirror.Report, error) {
+	return mirror.Copy(ctx, mirror.Endpoint{URL: origin}, mirror.Endpoint{URL: target.URL})
+}
+
+func mustCopy(t *testing.T, target *regtest.Server, origin string) *mirror.Report {
+	t.Helper()
+	report, err := copyInto(t.Context(), target, origin)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return report
+}
+
+func lastChange(t *testing.T, s *regtest.Server) string {
+	t.Helper()
+	list, err := s.ListChanges(t.Context(), api.ListChangesParams{After: "now"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return list.Next
+}
+
+// furnished has gaps in its ids and numbers, references, deletes and settings.
+func furnished(t *testing.T) *regtest.Server {
+	s := regtest.Start(t, regtest.Options{})
+	do(t, s,
+		`PUT /config {"compatibility":"NONE"}`,
+		register("a", `"boolean"`), register("a", `"int"`), register("a", `"string"`), register("a", `"long"`),
+		"DELETE /subjects/a/versions/1", "DELETE /subjects/a/versions/1?permanent=true", "DELETE /subjects/a/versions/3",
+		register("z%2Faddress", address), register("customer", customer, toAddress), register("gone", customer, toAddress),
+		register("gone", `"int"`), "DELETE /subjects/gone",
+		`PUT /config {"compatibility":"FULL"}`, `PUT /config/a {"compatibility":"FORWARD","normalize":true}`, `PUT /mode/a {"mode":"READONLY"}`)
+	return s
+}
+
+func sameContents(t *testing.T, origin, target *regtest.Server) {
+	t.Helper()
+	for _, path := range []string{
+		"/schemas", "/schemas?deleted=true", "/subjects?deletedOnly=true", "/schemas/ids/6?fetchMaxId=true",
+		"/config", "/config/a", "/config/customer", "/mode", "/mode/a", "/mode/customer", "/v1/sources/gone",
+	} {
+		if diff := cmp.Diff(origin.Do(t, http.MethodGet, path, "").Body, target.Do(t, http.MethodGet, path, "").Body); diff != "" {
+			t.Errorf("GET %s (-origin +target):\n%s", path, diff)
+		}
+	}
+}
+
+func TestCopyIsWholeAndCanBeRunAgain(t *testing.T) {
+	t.Parallel()
+	origin, target := furnished(t), regtest.Start(t, regtest.Options{})
+	if diff := cmp.Diff(&mirror.Report{Subjects: 4, Versions: 7, Added: 7, Deleted: 3}, mustCopy(t, target, origin.URL)); diff != "" {
+		t.Errorf("report (-want +got):\n%s", diff)
+	}
+	sameContents(t, origin, target)
+
+	before := lastChange(t, target)
+	mustCopy(t, target, origin.URL)
+	if after := lastChange(t, target); after != before {
+		t.Errorf("a second run moved the change log from %s to %s", before, after)
+	}
+
+	// The subject is READONLY in the target by now.
+	do(t, origin, "DELETE /mode/a", register("a", `"int"`, `"version":-1`), "DELETE /subjects/a/versions/2", `PUT /mode/a {"mode":"READONLY"}`,
+		"DELETE /subjects/customer", "DELETE /subjects/z%2Faddress")
+	if report := mustCopy(t, target, origin.URL); report.Added != 1 || report.Deleted != 3 {
+		t.Errorf("the third run gave %+v, want 1 added and 3 deleted", report)
+	}
+	sameContents(t, origin, target)
+}
+
+func TestCopyKeepsWhatOnlyTheTargetHas(t *testing.T) {
+	t.Parallel()
+	origin, target := regtest.Start(t, regtest.Options{}), regtest.Start(t, regtest.Options{})
+	do(t, origin, register("a", `"int"`), register("b", `"int"`))
+	mustCopy(t, target, origin.URL)
+	do(t, origin, "DELETE /subjects/a")
+	do(t, target, register("a", `"long"`), `PUT /config/a {"compatibility":"NONE"}`, `PUT /mode/a {"mode":"READONLY"}`, "DELETE /subjects/b")
+	if report := mustCopy(t, target, origin.URL); len(report.Warnings) != 1 || !strings.Contains(report.Warnings[0], "stays deleted") {
+		t.Errorf("warnings: %q", report.Warnings)
+	}
+	expect(t, target, "/subjects/a/versions", "[2]")
+	expect(t, target, "/config/a", "NONE")
+	expect(t, target, "/mode/a", "READONLY")
+}
+
+func TestCopyCopesWithConfluentsHabits(t *testing.T) {
+	t.Parallel()
+	const badDefault = `{"type":"record","name":"A","fields":[{"name":"n","type":"int","default":null}]}`
+	for name, pageSize := range map[string]int{"short pages": 2, "no paging": 0} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			origin := &mock{pageSize: pageSize, throttled: 3, entries: []entry{
+				{subject: "z/address", number: 1, id: 100001, schema: address, deleted: true},
+				{subject: "customer", number: 1, id: 100002, schema: customer, extra: toAddress},
+				{subject: "odd", number: 1, id: 7, schema: badDefault, extra: `"schemaType":"AVRO"`},
+				{subject: "odd", number: 2, id: 8, schema: `"int"`},
+				{subject: "odd", number: 3, id: 9, schema: `"int"`, extra: `"metadata":{"properties":{"owner":"x"}}`},
+			}, settings: map[string]string{
+				"/config":     `{"compatibilityLevel":"FULL","validateFields":false,"defaultRuleSet":null}`,
+				"/config/odd": `{"compatibilityLevel":"NONE","compatibilityGroup":"major"}`,
+			}}
+			target := regtest.Start(t, regtest.Options{})
+			warnings := mustCopy(t, target, origin.start(t)).Warnings
+			want := []string{"compatibilityGroup", `version 1 of "odd" is kept`, "metadata", `version 1 of "customer" refers to it`}
+			if !cmp.Equal(want, warnings, cmp.Comparer(func(a, b string) bool { return strings.Contains(a, b) || strings.Contains(b, a) })) {
+				t.Errorf("warnings:\n got %q\nwant %q", warnings, want)
+			}
+			expect(t, target, "/subjects", `["customer","odd","z/address"]`)
+			expect(t, target, "/schemas/ids/7/schema", badDefault)
+			expect(t, target, "/schemas/ids/9/versions", `[{"subject":"odd","version":3}]`)
+			expect(t, target, "/schemas/ids/100002", toAddress)
+			expect(t, target, "/config", "FULL")
+			expect(t, target, "/config/odd", "NONE")
+			expect(t, target, "/mode", "READWRITE")
+			if got := do(t, target, register("new", `"string"`)); !strings.Contains(got, `"id":100003`) {
+				t.Errorf("the next schema got %s, want id 100003", got)
+			}
+		})
+	}
+}
+
+func TestAnObstacleStopsTheCopyBeforeItWrites(t *testing.T) {
+	t.Parallel()
+	target := regtest.Start(t, regtest.Options{})
+	do(t, target, register("here", `"int"`), register("purged", `"long"`), "DELETE /subjects/purged", "DELETE /subjects/purged?permanent=true")
+	before := lastChange(t, target)
+	for _, tc := range []struct {
+		name string
+		entry
+		want string
+	}{
+		{"an id is another schema's", entry{"b", 1, 1, `"string"`, false, ""}, "id 1, that of version 1"},
+		{"an id is another schema's in the same place", entry{"here", 1, 1, `"string"`, false, ""}, "another schema here"},
+		{"an id was a purged schema's", entry{"b", 1, 2, `"string"`, false, ""}, "id 2, that of version 1"},
+		{"a version has another id", entry{"here", 1, 9, `"int"`, false, ""}, "id 9 there, and id 1 here"},
+		{"an id stands for two schemas", entry{"b", 1, 50, `"string"`, false, ""}, "two schemas"},
+		{"an id is 0", entry{"b", 1, 0, `"string"`, false, ""}, "has id 0"},
+		{"a schema is Protobuf, if only a deleted one", entry{"b", 1, 9, "message B {}", true, `"schemaType":"PROTOBUF"`}, "is PROTOBUF"},
+		{"a schema has rules", entry{"b", 1, 9, `"int"`, false, `"ruleSet":{"domainRules":[{"name":"encrypt"}]}`}, "has rules"},
+		{"a schema does not parse", entry{"b", 1, 9, `"nothing"`, false, ""}, "does not parse"},
+		{"a reference is missing", entry{"b", 1, 9, customer, false, toAddress}, "is not there"},
+		{"references go round", entry{"z/address", 1, 9, customer, false, toAddress}, "refers to itself"},
+		{"a subject is in a context", entry{":.staging:b", 1, 9, `"int"`, false, ""}, "context"},
+		{"a name is too long", entry{strings.Repeat("b", 256), 1, 9, `"int"`, false, ""}, "255 bytes"},
+	} {
+		t.Run(tc.name, func(t *testing.T) {
+			origin := &mock{entries: []entry{{subject: "a", number: 1, id: 50, schema: `"bytes"`}, tc.entry}}
+			_, err := copyInto(t.Context(), target, origin.start(t))
+			if stopped, ok := errors.AsType[*mirror.ObstacleError](err); !ok || len(stopped.Obstacles) != 1 || !strings.Contains(err.Error(), tc.want) {
+				t.Errorf("got %v, want one obstacle with %q", err, tc.want)
+			}
+			if after := lastChange(t, target); after != before {
+				t.Errorf("the change log moved from %s to %s", before, after)
+			}
+		})
+	}
+}
+
+func TestAFailureAtAnyWriteRestoresTheModesAndASecondRunFinishes(t *testing.T) {
+	t.Parallel()
+	origin := furnished(t)
+	const writes = 16
+	for failing := range int64(writes) {
+		t.Run(fmt.Sprint("write ", failing+1), func(t *testing.T) {
+			t.Parallel()
+			failAndFinish(t, origin, failing+1)
+		})
+	}
+}
+
+func failAndFinish(t *testing.T, origin *regtest.Server, failing int64) {
+	ctx, interrupt := context.WithCancel(t.Context())
+	var count atomic.Int64
+	count.Store(-2) // those of the set-up
+	target := regtest.Start(t, regtest.Options{Wrap: func(next http.Handler) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			switch {
+			case r.Method == http.MethodGet || count.Add(1) != failing:
+				next.ServeHTTP(w, r)
+			case failing%2 == 0:
+				w.WriteHeader(http.StatusInternalServerError)
+			default:
+				// The write goes through, and the import is interrupted before it hears so.
+				next.ServeHTTP(w, r)
+				interrupt()
+				<-r.Context().Done()
+			}
+		})
+	}})
+	do(t, target, `PUT /mode/a {"mode":"READWRITE"}`, `PUT /mode {"mode":"READONLY"}`)
+	if _, err := copyInto(ctx, target, origin.URL); err == nil {
+		t.Fatalf("write %d failed, and the copy did not", failing)
+	}
+	interrupt()
+	expect(t, target, "/mode", "READONLY")
+	expect(t, target, "/mode/a", "READWRITE")
+	mustCopy(t, target, origin.URL)
+	sameContents(t, origin, target)
+}
+
+func TestNoErrorRepeatsTheSecret(t *testing.T) {
+	t.Parallel()
+	target := regtest.Start(t, regtest.Options{})
+	origin := (&mock{}).start(t)
+	cut := regtest.Start(t, regtest.Options{Wrap: func(http.Handler) http.Handler {
+		return http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
+	}})
+	for url, want := range map[string]string{
+		strings.Replace(origin, "s3c", "s3cX", 1):         "401",
+		strings.Replace(origin, "%2F", "/", 1):            "percent-encoded",
+		strings.Replace(origin, "%2F", "%", 1):            "percent-encoded",
+		strings.Replace(origin, "http", "ftp", 1):         "not valid",
+		strings.Replace(cut.URL, "://", "://KEY:s3c@", 1): "/subjects",
+	} {
+		if _, err := copyInto(t.Context(), target, url); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "s3c") {
+			t.Errorf("%s gave %v, want %q and no secret", url, err, want)
+		}
+	}
+}

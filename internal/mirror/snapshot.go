@@ -1,0 +1,186 @@
+package mirror
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"net/url"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"schemaregistry/internal/wire"
+)
+
+// place is where a version stands.
+type place struct {
+	Subject string `json:"subject"`
+	Version int    `json:"version"`
+}
+
+func (p place) String() string { return fmt.Sprintf("version %d of %q", p.Version, p.Subject) }
+
+func (p place) path() string { return fmt.Sprintf("%s/versions/%d", subjectPath(p.Subject), p.Version) }
+
+func subjectPath(name string) string { return "/subjects/" + url.PathEscape(name) }
+
+type reference struct {
+	Name string `json:"name"`
+	place
+}
+
+type version struct {
+	place
+	ID         int         `json:"id"`
+	SchemaType string      `json:"schemaType,omitempty"`
+	References []reference `json:"references,omitempty"`
+	Schema     string      `json:"schema"`
+	Metadata   any         `json:"metadata,omitempty"`
+	RuleSet    any         `json:"ruleSet,omitempty"`
+
+	deleted bool
+}
+
+type config struct {
+	Level     string `json:"compatibility,omitempty"`
+	Normalize *bool  `json:"normalize,omitempty"`
+}
+
+// settings are those of a subject, or, for the name "", of the registry. A zero field is not set.
+type settings struct {
+	config
+	mode string
+	// others are the keys of the config that have no meaning here.
+	others []string
+}
+
+type subject struct {
+	name string
+	settings
+	versions []*version
+}
+
+// snapshot is what a registry holds under some names.
+type snapshot struct {
+	global   settings
+	subjects []*subject
+}
+
+func (s *snapshot) versions() (all []*version) {
+	for _, subject := range s.subjects {
+		all = append(all, subject.versions...)
+	}
+	return all
+}
+
+func byPlace(versions []*version) map[place]*version {
+	index := make(map[place]*version, len(versions))
+	for _, v := range versions {
+		index[v.place] = v
+	}
+	return index
+}
+
+// each calls do for every item, a few at a time, until one fails.
+func each[T any](ctx context.Context, items []T, do func(context.Context, T) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(atOnce)
+	for _, item := range items {
+		group.Go(func() error {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			return do(ctx, item)
+		})
+	}
+	return group.Wait()
+}
+
+func (c *client) subjects(ctx context.Context) ([]string, error) {
+	names, err := list[string](ctx, c, "/subjects?deleted=true")
+	slices.Sort(names)
+	return names, err
+}
+
+func (c *client) snapshot(ctx context.Context, names []string) (*snapshot, error) {
+	global, err := c.settings(ctx, "")
+	if err != nil {
+		return nil, err
+	}
+	s := &snapshot{global: global, subjects: wire.Each(names, func(name string) *subject { return &subject{name: name} })}
+	if err := each(ctx, s.subjects, c.fillSubject); err != nil {
+		return nil, err
+	}
+	return s, each(ctx, s.versions(), func(ctx context.Context, v *version) error {
+		// The reply's own place is not taken: some servers give the subject percent-encoded.
+		defer func(asked place) { v.place = asked }(v.place)
+		return c.get(ctx, v.path()+"?deleted=true", v)
+	})
+}
+
+func (c *client) fillSubject(ctx context.Context, s *subject) (err error) {
+	if s.settings, err = c.settings(ctx, s.name); err != nil {
+		return err
+	}
+	// In this order, a version that is registered in between is left for the next run, not taken for deleted.
+	all, err := c.numbers(ctx, s.name, true)
+	if err != nil || len(all) == 0 {
+		return err
+	}
+	live, err := c.numbers(ctx, s.name, false)
+	for _, number := range all {
+		_, isLive := slices.BinarySearch(live, number)
+		s.versions = append(s.versions, &version{place: place{s.name, number}, deleted: !isLive})
+	}
+	return err
+}
+
+func (c *client) numbers(ctx context.Context, name string, deleted bool) ([]int, error) {
+	numbers, err := list[int](ctx, c, fmt.Sprintf("%s/versions?deleted=%t", subjectPath(name), deleted))
+	if isNotFound(err) {
+		return nil, nil
+	}
+	slices.Sort(numbers)
+	return numbers, err
+}
+
+func settingPath(kind, name string) string {
+	if name == "" {
+		return "/" + kind
+	}
+	return "/" + kind + "/" + url.PathEscape(name)
+}
+
+func (c *client) settings(ctx context.Context, name string) (s settings, err error) {
+	var keys map[string]any
+	if err := c.get(ctx, settingPath("config", name), &keys); err != nil && !isNotFound(err) {
+		return s, err
+	}
+	for _, key := range slices.Sorted(maps.Keys(keys)) {
+		text, _ := keys[key].(string)
+		normalize, isFlag := keys[key].(bool)
+		switch {
+		case key == "compatibilityLevel" || key == "compatibility":
+			s.Level = cmp.Or(s.Level, text)
+		case key == "normalize" && isFlag:
+			s.Normalize = &normalize
+		case !wire.Blank(keys[key]):
+			s.others = append(s.others, key)
+		}
+	}
+	var reply modeBody
+	err = c.get(ctx, settingPath("mode", name), &reply)
+	// Registries without modes answer in either way.
+	if refused, ok := errors.AsType[*ReplyError](err); isNotFound(err) || ok && refused.Status == http.StatusMethodNotAllowed {
+		err = nil
+	}
+	s.mode = reply.Mode
+	return s, err
+}
+
+type modeBody struct {
+	Mode string `json:"mode"`
+}
