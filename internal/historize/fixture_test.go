@@ -21,8 +21,10 @@ type fixture struct {
 	db *sql.DB
 }
 
+// open gives a test a database of its own, and so lets it run in parallel.
 func open(t *testing.T, settings ...string) fixture {
 	t.Helper()
+	t.Parallel()
 	db, err := live.OpenPostgres(t.Context(), strings.Join(append([]string{pgtest.URL(t)}, settings...), "&"))
 	if err != nil {
 		t.Fatal(err)

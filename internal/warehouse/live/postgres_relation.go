@@ -1,6 +1,7 @@
 package live
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"encoding/json"
@@ -24,11 +25,11 @@ func OpenPostgres(ctx context.Context, url string) (*sql.DB, error) {
 	return db.pool, nil
 }
 
-// Detailed adds to a Postgres error the detail that its text leaves out, such as
-// which view is in the way.
+// Detailed adds to a Postgres error the detail and hint that its text leaves
+// out, such as which view is in the way.
 func Detailed(err error) error {
-	if server, ok := errors.AsType[*pgconn.PgError](err); ok && server.Detail != "" {
-		return fmt.Errorf("%w: %s", err, server.Detail)
+	if server, ok := errors.AsType[*pgconn.PgError](err); ok && server.Detail+server.Hint != "" {
+		return fmt.Errorf("%w: %s", err, strings.TrimSpace(server.Detail+" "+server.Hint))
 	}
 	return err
 }
@@ -53,6 +54,7 @@ type Relation struct {
 // RelationColumn is a column. A domain is given as the type that it is built on.
 type RelationColumn struct {
 	Name, Type string
+	Comment    string
 	NotNull    bool
 	HasDefault bool
 	Generated  bool // the server computes it
@@ -88,6 +90,7 @@ SELECT CASE WHEN c.oid IS NULL THEN 'null' ELSE json_build_object(
     SELECT json_agg(json_build_object(
       'Name', a.attname, 'NotNull', a.attnotnull, 'HasDefault', a.atthasdef, 'Generated', a.attgenerated <> '' OR a.attidentity <> '',
       'Collated', a.attcollation NOT IN (0, 100),
+      'Comment', (SELECT description FROM pg_description WHERE objoid = c.oid AND classoid = 'pg_class'::regclass AND objsubid = a.attnum),
       'Type', CASE WHEN t.typtype = 'd' THEN format_type(t.typbasetype, t.typtypmod) ELSE format_type(a.atttypid, a.atttypmod) END,
       'Category', CASE WHEN t.typcategory = 'A' THEN (SELECT typcategory FROM pg_type WHERE oid = t.typelem) ELSE t.typcategory END
     ) ORDER BY a.attnum)
@@ -127,6 +130,26 @@ func Relations(ctx context.Context, tx *sql.Tx, names ...RelationName) ([]*Relat
 		return nil, fmt.Errorf("read the catalog: %w", err)
 	}
 	return found, nil
+}
+
+// FindRelations is Relations for names that people wrote: one that is not found
+// as it is is looked for in lower case.
+func FindRelations(ctx context.Context, tx *sql.Tx, names ...RelationName) ([]*Relation, error) {
+	spellings := slices.Clone(names)
+	for _, name := range names {
+		if name == name.Folded() {
+			name = RelationName{} // finds nothing, at no cost
+		}
+		spellings = append(spellings, name.Folded())
+	}
+	found, err := Relations(ctx, tx, spellings...)
+	if err != nil {
+		return nil, err
+	}
+	for i := range names {
+		found[i] = cmp.Or(found[i], found[len(names)+i])
+	}
+	return found[:len(names)], nil
 }
 
 // SplitNames cuts text at each separator. A name is taken as written, unless it

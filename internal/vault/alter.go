@@ -1,0 +1,78 @@
+package vault
+
+import (
+	"slices"
+	"strings"
+)
+
+// alteration is what a live table needs to match the model.
+type alteration struct {
+	Table       *table
+	Clauses     []string
+	ForeignKeys []foreignKey // those that it lacks
+	Comment     string       // the new one, if any
+	details     []string     // for people
+}
+
+func (a *alteration) add(detail, clause string) {
+	a.details, a.Clauses = append(a.details, detail), append(a.Clauses, clause)
+}
+
+func (t *table) alteration() *alteration {
+	a := &alteration{Table: t}
+	for _, c := range t.Columns {
+		if c.modeled {
+			a.follow(c)
+		}
+	}
+	for _, c := range t.leftovers() {
+		if mustBeFilled(c) {
+			a.add("make "+c.Name+" nullable", "ALTER COLUMN "+pg.Name(c.Name)+" DROP NOT NULL")
+		}
+	}
+	for _, key := range t.ForeignKeys {
+		if !slices.Contains(t.live.Constraints, key.Name) {
+			a.ForeignKeys, a.details = append(a.ForeignKeys, key), append(a.details, "add "+key.Name)
+		}
+	}
+	if !strings.Contains(t.live.Comment, t.Comment) {
+		a.Comment, a.details = strings.TrimSpace(t.live.Comment+" "+t.Comment), append(a.details, "complete its comment")
+	}
+	return a
+}
+
+func (a *alteration) follow(c *column) {
+	has, name := a.Table.live.Column(c.Name), pg.Name(c.Name)
+	switch {
+	case has == nil && c.NotNull:
+		a.add("add "+c.Name, "ADD COLUMN "+name+" "+c.Type()+" NOT NULL")
+	case has == nil:
+		a.add("add "+c.Name, "ADD COLUMN "+name+" "+c.Type())
+	case has.NotNull && !c.NotNull:
+		a.add("make "+c.Name+" nullable", "ALTER COLUMN "+name+" DROP NOT NULL")
+	case !has.NotNull && c.NotNull:
+		a.add("require "+c.Name, "ALTER COLUMN "+name+" SET NOT NULL")
+	}
+	if has != nil && !pg.Holds(has.Type, c.typ.catalog) {
+		a.add("widen "+c.Name+" to "+c.Type(), "ALTER COLUMN "+name+" TYPE "+c.Type())
+	}
+}
+
+func (d *design) changes() []Change {
+	changes := []Change{}
+	for _, s := range d.staging {
+		if s.live == nil {
+			changes = append(changes, Change{Table: s.name.String(), Action: "create"})
+		} else if len(s.plan.Statements) > 0 {
+			changes = append(changes, Change{s.name.String(), "alter", []string{"follow the source " + s.first.Source.Value}})
+		}
+	}
+	for _, t := range d.tables {
+		if t.live == nil {
+			changes = append(changes, Change{Table: t.String(), Action: "create"})
+		} else if details := t.alteration().details; details != nil {
+			changes = append(changes, Change{t.String(), "alter", details})
+		}
+	}
+	return changes
+}

@@ -1,0 +1,167 @@
+package vault
+
+import (
+	"iter"
+	"regexp"
+	"slices"
+	"strings"
+
+	"schemaregistry/internal/warehouse/live"
+)
+
+// liveTables visits the tables that exist: those of one kind, or all for "".
+func (d *design) liveTables(kind string) iter.Seq[*table] {
+	return func(yield func(*table) bool) {
+		for _, t := range d.tables {
+			if t.live != nil && t.live.IsTable && (kind == "" || t.Kind == kind) && !yield(t) {
+				return
+			}
+		}
+	}
+}
+
+// leftovers returns the live columns that the model lacks. One named after its
+// table is a service column, such as an overridden template adds.
+func (t *table) leftovers() []live.RelationColumn {
+	return slices.DeleteFunc(slices.Clone(t.live.Columns), func(c live.RelationColumn) bool {
+		return t.column(c.Name) != nil || strings.HasPrefix(c.Name, t.Name+"_")
+	})
+}
+
+// mustBeFilled reports whether an INSERT that leaves a column out fails.
+func mustBeFilled(c live.RelationColumn) bool { return c.NotNull && !c.HasDefault && !c.Generated }
+
+func checkLiveKeys(c *checker) {
+	for t := range c.liveTables("hub") {
+		var has, wants []string
+		leftovers := t.leftovers()
+		for _, column := range t.live.Columns {
+			if ours := t.column(column.Name); ours != nil && ours.modeled || slices.Contains(leftovers, column) && mustBeFilled(column) {
+				has = append(has, column.Name)
+			}
+		}
+		for _, column := range t.Columns {
+			if column.modeled {
+				wants = append(wants, column.Name)
+			}
+		}
+		if wants != nil && !slices.Equal(has, wants) {
+			c.report(t.object, t.place, "%s has the keys (%s), and its hashes would not match (%s): make a new hub", t, strings.Join(has, ", "), strings.Join(wants, ", "))
+		}
+	}
+}
+
+var (
+	hashColumn = regexp.MustCompile(`^(hub|link)_.+_hsk$`)
+	linkRemark = regexp.MustCompile(`Links [a-z0-9_(), ]+ driving key[a-z0-9_, ]*\.`)
+)
+
+func endColumns(names []string) []string {
+	return slices.DeleteFunc(names, func(name string) bool { return !hashColumn.MatchString(name) || !strings.HasPrefix(name, "hub_") })
+}
+
+func checkLiveLinks(c *checker) {
+	for t := range c.liveTables("link") {
+		has, wants := endColumns(t.live.ColumnNames()), mapped(t.link.Ends, endColumn)
+		switch remark := linkRemark.FindString(t.live.Comment); {
+		case !slices.Equal(has, wants):
+			c.report(t.object, t.place, "%s has the ends (%s), not (%s): make a new link", t, strings.Join(has, ", "), strings.Join(wants, ", "))
+		case remark == "" && len(t.link.DrivingKey) > 0 && c.byName[effectivityOf(t.link.Name.Value)].live == nil:
+			c.report(t.object, t.place, "%s was made without a driving key: make a new link", t)
+		case remark == "":
+			c.warn(t.object, t.place, "the comment on %s no longer gives its hubs and driving key, so the model is taken at its word", t)
+		case remark != t.Comment:
+			c.report(t.object, t.place, "%s was made as %q, and the model says %q: make a new link", t, remark, t.Comment)
+		}
+	}
+}
+
+// otherParent returns the table that a live satellite belongs to, if the model names another.
+func (t *table) otherParent() string {
+	if t.Kind != "satellite" || slices.Contains(t.live.PrimaryKey, t.HashKey()) {
+		return ""
+	}
+	names := slices.Concat(t.live.PrimaryKey, t.live.ColumnNames())
+	if i := slices.IndexFunc(names, hashColumn.MatchString); i >= 0 && names[i] != t.HashKey() {
+		return strings.TrimSuffix(names[i], "_hsk")
+	}
+	return ""
+}
+
+func checkLiveParents(c *checker) {
+	for t := range c.liveTables("satellite") {
+		if parent := t.otherParent(); parent != "" {
+			c.report(t.object, t.place, "%s belongs to %s, not to %s: make a new satellite", t, parent, t.ForeignKeys[0].Parent)
+		}
+	}
+}
+
+func checkLiveTypes(c *checker) {
+	for t := range c.liveTables("") {
+		for _, column := range t.Columns {
+			has, wants := t.live.Column(column.Name), column.typ.catalog
+			if column.modeled && column.typ.valid() && has != nil && !pg.Holds(has.Type, wants) && !pg.Holds(wants, has.Type) {
+				c.report(t.object, column.place, "%s.%s is %s, which cannot become %s without loss: add an attribute of another name", t, column.Name, has.Type, column.Type())
+			}
+		}
+	}
+}
+
+func checkLiveNulls(c *checker) {
+	for t := range c.liveTables("satellite") {
+		for _, column := range t.Columns {
+			has, query := t.live.Column(column.Name), "SELECT FROM "+t.Qualified()
+			if !column.modeled || !column.NotNull || has != nil && has.NotNull {
+				continue
+			}
+			if has != nil {
+				query += " WHERE " + pg.Name(column.Name) + " IS NULL"
+			}
+			c.ask(query, true, func(a answer) {
+				if a.Error != "" {
+					c.report(t.object, column.place, "%s cannot be searched for rows without %s: %s", t, column.Name, a.Error)
+				} else if a.HasRows {
+					c.report(t.object, column.place, "%s has rows without %s, so it cannot be required", t, column.Name)
+				}
+			})
+		}
+	}
+}
+
+func checkServiceColumns(c *checker) {
+	for _, t := range c.tables {
+		if t.live != nil && !t.live.IsTable {
+			c.report(t.object, t.place, "%s is there, but is not a table", t)
+		}
+	}
+	for t := range c.liveTables("") {
+		if t.otherParent() != "" {
+			continue
+		}
+		for _, column := range t.Columns {
+			switch has := t.live.Column(column.Name); {
+			case column.modeled, has == nil && t.Kind == "link" && strings.HasPrefix(column.Name, "hub_"):
+			case has == nil:
+				c.report(t.object, t.place, "%s lacks the column %s", t, column.Name)
+			case !pg.Holds(has.Type, column.typ.catalog):
+				c.report(t.object, t.place, "%s.%s is %s, and should be %s", t, column.Name, has.Type, column.Type())
+			}
+		}
+		if len(t.PrimaryKey) > 0 && !slices.Equal(slices.Sorted(slices.Values(t.PrimaryKey)), slices.Sorted(slices.Values(t.live.PrimaryKey))) {
+			c.report(t.object, t.place, "%s lacks the primary key (%s)", t, strings.Join(t.PrimaryKey, ", "))
+		}
+	}
+}
+
+func warnOfKeptColumns(c *checker) {
+	for t := range c.liveTables("") {
+		for _, column := range t.leftovers() {
+			c.warn(t.object, t.place, "%s.%s is not in the model: it stays, and loads leave it out", t, column.Name)
+		}
+		for _, column := range t.Columns {
+			if has := t.live.Column(column.Name); has != nil && column.modeled && pg.Holds(has.Type, column.typ.catalog) && !pg.Holds(column.typ.catalog, has.Type) {
+				c.warn(t.object, column.place, "%s.%s is %s, wider than %s: it stays so", t, column.Name, has.Type, column.Type())
+			}
+		}
+	}
+}

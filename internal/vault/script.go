@@ -1,0 +1,154 @@
+package vault
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"schemaregistry/internal/vault/model"
+)
+
+// Script is the SQL that takes the live vault to a model.
+type Script struct {
+	parts []part
+}
+
+type part struct {
+	file, about, sql string
+}
+
+// The files of a script, in the order to run them.
+const (
+	stagingFile    = "1_staging.sql"
+	tablesFile     = "2_tables.sql"
+	proceduresFile = "3_procedures.sql"
+	metadataFile   = "4_metadata.sql"
+)
+
+// String returns the whole script, as one transaction.
+func (s *Script) String() string {
+	return "-- Written by registry vault. Change the model or a template, not this.\nBEGIN;\n\n" + s.text("") + "COMMIT;\n"
+}
+
+func (s *Script) text(file string) string {
+	var b strings.Builder
+	for _, p := range s.parts {
+		if file == "" || p.file == file {
+			b.WriteString(p.sql)
+			b.WriteString("\n\n")
+		}
+	}
+	return b.String()
+}
+
+// WriteFiles writes the script to a folder as four files, and returns their paths.
+// An empty one is written too, or that of an earlier run would stay.
+func (s *Script) WriteFiles(dir string) (paths []string, err error) {
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return nil, err
+	}
+	for _, file := range []string{stagingFile, tablesFile, proceduresFile, metadataFile} {
+		path := filepath.Join(dir, file)
+		if err := os.WriteFile(path, []byte(strings.TrimSuffix(s.text(file), "\n")), 0o644); err != nil {
+			return nil, err
+		}
+		paths = append(paths, path)
+	}
+	return paths, nil
+}
+
+// Generate writes the plan's SQL, which is the same for the same model, catalog
+// and templates. A plan with problems is a *FaultError.
+func (p *Plan) Generate(templates *Templates) (*Script, error) {
+	if len(p.Problems) > 0 {
+		return nil, &FaultError{p}
+	}
+	g := &generator{design: p.design, templates: templates, present: slices.Clone(p.design.schemas)}
+	g.parts = []part{{stagingFile, "lock the vault", "SELECT " + vaultLock(g.schema, false) + ";"}}
+	g.writeStaging()
+	g.writeTables()
+	g.write(metadataFile, "the metadata", "metadata.sql", metadata{g.schema, g.writeProcedures(), g.Loads, g.YAML()})
+	if g.err != nil {
+		return nil, g.err
+	}
+	return &Script{g.parts}, nil
+}
+
+type generator struct {
+	*design
+	templates *Templates
+	present   []string // schemas
+	parts     []part
+	err       error // the first
+}
+
+// metadata is what metadata.sql is given.
+type metadata struct {
+	Schema     string
+	Procedures []procedure
+	Loads      []*model.Load
+	Model      string
+}
+
+func (g *generator) write(file, about, template string, data any) {
+	if g.err != nil {
+		return
+	}
+	sql, err := g.templates.render(template, data)
+	if err != nil {
+		g.err = fmt.Errorf("write %s: %w", about, err)
+	} else if sql = strings.TrimSpace(sql); sql != "" {
+		g.parts = append(g.parts, part{file, about, sql})
+	}
+}
+
+// writeSchema leaves an existing schema alone: even IF NOT EXISTS needs a right that its owner may lack.
+func (g *generator) writeSchema(file, name string) {
+	if name != "" && !slices.Contains(g.present, name) {
+		g.present = append(g.present, name)
+		g.write(file, "schema "+name, "schema.sql", name)
+	}
+}
+
+func (g *generator) writeStaging() {
+	for _, s := range g.staging {
+		g.writeSchema(stagingFile, s.name.Schema)
+		g.write(stagingFile, "staging table "+s.name.String(), "staging.sql", s.plan)
+	}
+}
+
+func (g *generator) writeTables() {
+	g.writeSchema(tablesFile, g.schema)
+	for _, t := range g.tables {
+		if t.live == nil {
+			g.write(tablesFile, "table "+t.String(), t.Kind+".sql", t)
+		} else if a := t.alteration(); a.details != nil {
+			g.write(tablesFile, "table "+t.String(), "alter.sql", a)
+		}
+	}
+}
+
+func (g *generator) writeProcedures() (all []procedure) {
+	write := func(p procedure, template string, data any) {
+		g.write(proceduresFile, "procedure "+p.Schema+"."+p.Name, template, data)
+		all = append(all, p)
+	}
+	for _, l := range g.loads {
+		data := g.loadData(l)
+		for _, s := range data.Steps {
+			write(s.procedure, s.template(), s)
+		}
+		write(data.procedure, "load.sql", data)
+	}
+	for _, pit := range g.PITs {
+		data := g.snapshotData(pit)
+		write(data.procedure, "snapshot.sql", data)
+	}
+	for _, p := range g.PostChecks {
+		data := g.postCheckData(p)
+		write(data.procedure, "post_check.sql", data)
+	}
+	return all
+}

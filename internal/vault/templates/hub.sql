@@ -1,0 +1,3 @@
+{{/* Given a table: .Schema, .Name, .Qualified, .Columns, .PrimaryKey and .ForeignKeys. */ -}}
+CREATE TABLE {{.Qualified}} ({{template "columns.sql" .}}
+);
