@@ -50,6 +50,7 @@ type commands struct {
 	Apply applyCommand `cmd:"" group:"Warehouse" help:"Bring a Postgres or MySQL table in step with a source."`
 
 	Historize historizeCommand `cmd:"" group:"Warehouse" help:"Record what changed in a table, in its history table."`
+	Vault     vaultCommand     `cmd:"" group:"Warehouse" help:"Build and load a Data Vault from a model."`
 }
 
 // The exit statuses.
