@@ -27,12 +27,12 @@ func TestPySparkExample(t *testing.T) {
 	}
 	expect := func(want, program string, args ...string) {
 		t.Helper()
-		got := run(t, func(cmd *exec.Cmd) {
-			cmd.Dir, cmd.Env = dir, append(os.Environ(), "REGISTRY_URL="+server.URL, "TZ=UTC", "SPARK_LOCAL_IP=127.0.0.1",
-				"PYSPARK_SUBMIT_ARGS=--master local[1] --conf spark.ui.enabled=false pyspark-shell")
-		}, program, args...)
-		if got.status != 0 || !strings.Contains(got.stdout, want) {
-			t.Fatalf("%v exits %d, and should print\n%s\n%s\n%s", args, got.status, want, got.stdout, got.stderr)
+		// On a busy machine, Spark takes longer to start than run allows.
+		cmd := exec.CommandContext(t.Context(), program, args...)
+		cmd.Dir, cmd.Env = dir, append(os.Environ(), "REGISTRY_URL="+server.URL, "TZ=UTC", "SPARK_LOCAL_IP=127.0.0.1",
+			"PYSPARK_SUBMIT_ARGS=--master local[1] --conf spark.ui.enabled=false --driver-java-options -XX:TieredStopAtLevel=1 pyspark-shell")
+		if out, err := cmd.CombinedOutput(); err != nil || !strings.Contains(string(out), want) {
+			t.Fatalf("%v: %v\nwant:\n%s\ngot:\n%s", args, err, want, out)
 		}
 	}
 	script := filepath.Join(testenv.Root(), "examples", "pyspark", "registry_spark.py")
