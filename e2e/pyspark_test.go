@@ -31,8 +31,10 @@ func TestPySparkExample(t *testing.T) {
 		cmd := exec.CommandContext(t.Context(), program, args...)
 		cmd.Dir, cmd.Env = dir, append(os.Environ(), "REGISTRY_URL="+server.URL, "TZ=UTC", "SPARK_LOCAL_IP=127.0.0.1",
 			"PYSPARK_SUBMIT_ARGS=--master local[1] --conf spark.ui.enabled=false --driver-java-options -XX:TieredStopAtLevel=1 pyspark-shell")
-		if out, err := cmd.CombinedOutput(); err != nil || !strings.Contains(string(out), want) {
-			t.Fatalf("%v: %v\nwant:\n%s\ngot:\n%s", args, err, want, out)
+		var log strings.Builder
+		cmd.Stderr = &log
+		if out, err := cmd.Output(); err != nil || !strings.Contains(string(out), want) {
+			t.Fatalf("%v: %v\nwant:\n%s\ngot:\n%s\n%s", args, err, want, out, &log)
 		}
 	}
 	script := filepath.Join(testenv.Root(), "examples", "pyspark", "registry_spark.py")

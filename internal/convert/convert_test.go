@@ -104,6 +104,10 @@ func TestValues(t *testing.T) {
 			fields: fieldV(`{"type":"array","items":["null","long","string",{"type":"map","values":"int"},{"type":"record","name":"A","fields":[{"name":"a","type":"string"}]},{"type":"record","name":"B","fields":[{"name":"b","type":"int"}]}]}`),
 			want:   `[{"v":[{"B":{"b":"1"}},{"A":{"a":"x"}},{"map":{"c":"2"}},{"string":"12"},null]}]`,
 		},
+		{
+			name: "an XML element without its attributes", text: "<rows><row><v>1,5</v></row></rows>", want: `[{"v":{"unit":null,"value":"1.5"}}]`,
+			fields: fieldV(`{"type":"record","name":"V","fields":[{"name":"unit","type":["null","string"]},{"name":"value","type":"double"}]}`),
+		},
 		{name: "one XML element is a list of one", fields: fieldV(`{"type":"array","items":"int"}`), text: "<rows><row><v>1</v></row></rows>", want: `[{"v":["1"]}]`},
 	} {
 		t.Run(tc.name, func(t *testing.T) {

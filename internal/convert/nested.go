@@ -45,6 +45,10 @@ func (e *encoder) record(r *recordTarget, token int) *fault {
 
 // matchKeys finds the token of each field.
 func (e *encoder) matchKeys(r *recordTarget, object int, tokens []int) *fault {
+	if e.row.Tokens[object].Kind != sample.Object {
+		tokens[slices.Index(r.typ.Fields, r.typ.Field(sample.XMLTextKey))] = object
+		return nil
+	}
 	for j, end := object+1, e.row.Next(object); j < end; j = e.row.Next(j) {
 		key := inUTF8(e.row.Key(j))
 		switch i := r.fieldOf(key); {
@@ -125,6 +129,8 @@ func (e *encoder) containerFor(t *target, token int) *branch {
 		switch {
 		case b.Kind == schema.Array && (kind == sample.Array || e.isXML()):
 			score = 0 // one XML element is a list of one
+		case kind < sample.Object && b.Kind == schema.Record && sample.IsTextRecord(b.Type):
+			score = 0 // and one without its attributes is a record of its text
 		case kind != sample.Object:
 		case b.Kind == schema.Map:
 			score = likeAMap

@@ -36,13 +36,14 @@ func newParquetWriter(w io.Writer, record *schema.Type) (*parquetWriter, error) 
 	if err != nil {
 		return nil, err
 	}
+	// Every column has buffers of this size, and a table may have 20,000.
+	pageBytes := min(max(8<<20/root.end, 1<<10), 256<<10)
 	return &parquetWriter{root: root, columns: make([][]parquet.Value, root.end), w: parquet.NewGenericWriter[any](w,
 		parquet.NewSchema(record.Name, root.node),
 		parquet.Compression(&parquet.Zstd),
 		// Older readers lack the library's default encoding of text.
 		parquet.DefaultEncodingFor(parquet.ByteArray, &parquet.Plain),
-		// Every column has a buffer of this size, and a table may have 20,000.
-		parquet.PageBufferSize(min(max(8<<20/root.end, 1<<10), 256<<10)),
+		parquet.PageBufferSize(pageBytes), parquet.ColumnPageBuffers(parquet.NewChunkBufferPool(pageBytes)),
 	)}, nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"schemaregistry/internal/infer"
+	"schemaregistry/internal/sample"
 	"schemaregistry/internal/sample/cell"
 	"schemaregistry/internal/schema"
 )
@@ -98,9 +99,14 @@ func (t *target) itemsOf(b *branch) *target {
 }
 
 func (t *target) recordOf(b *branch) *recordTarget {
-	if b.record == nil {
-		b.record = newRecordTarget(b.Type, t.path, t.as(infer.Record).Fields)
+	if b.record != nil {
+		return b.record
 	}
+	columns := t.as(infer.Record).Fields
+	if columns == nil && t.column != nil { // an XML element that never has attributes
+		columns = []*infer.Field{{SourceName: sample.XMLTextKey, Convention: t.convention}}
+	}
+	b.record = newRecordTarget(b.Type, t.path, columns)
 	return b.record
 }
 

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"schemaregistry/internal/compat"
+	"schemaregistry/internal/sample"
 	"schemaregistry/internal/schema"
 )
 
@@ -77,6 +78,7 @@ func Merge(latest *schema.Type, p *Profile, o MergeOptions) (Result, error) {
 		return Result{}, err
 	}
 	m.tabular = p.declared != nil || p.Format.Header != nil
+	m.fromXML = p.Format.Kind == sample.XML
 	m.keepDocs = o.Evolution == Freeze
 	for _, r := range o.Renames {
 		if latest == nil {
@@ -110,6 +112,7 @@ type merger struct {
 	observed  map[string]Observed
 
 	tabular  bool // every row has every column, unlike the keys of JSON
+	fromXML  bool
 	keepDocs bool
 
 	edits     []edit
@@ -277,6 +280,9 @@ func (m *merger) mergeField(f *schema.Field, path string, column *Field) {
 // mergeType makes the type in slot hold a column's values. defaultValue is nil
 // for the items of an array or a map.
 func (m *merger) mergeType(slot **schema.Type, defaultValue *json.RawMessage, path string, column *Field) {
+	if m.fromXML {
+		column = elementAs(*slot, column)
+	}
 	if column.declared != nil {
 		m.mergeDeclared(slot, path, column)
 	} else {

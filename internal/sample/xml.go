@@ -6,14 +6,19 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 
+	"schemaregistry/internal/schema"
 	"schemaregistry/internal/suggest"
 )
 
 // XML is the kind of Format whose rows are a repeating element. Scanners give
 // them as Tokens, in which every String is to be read like a table's cell.
 const XML = "xml"
+
+// XMLTextKey is the key of an element's text, where it has attributes or children too.
+const XMLTextKey = "value"
 
 var (
 	xmlOpening  = regexp.MustCompile(`^<(\?xml|!--|!(?i:doctype)|[\pL_][^\s<>,;|]*(\s[^<>]*)?>\s*([^,;|\s]|$))`)
@@ -110,4 +115,10 @@ func (p *xmlPath) elementNames() (names []string) {
 		}
 	}
 	return names
+}
+
+// IsTextRecord reports whether t is a record with a scalar field for an element's text.
+func IsTextRecord(t *schema.Type) bool {
+	f := t.Field(XMLTextKey)
+	return f != nil && !slices.ContainsFunc(f.Type.Members(), func(m *schema.Type) bool { return m.Kind == schema.Record || m.Items != nil })
 }

@@ -281,6 +281,6 @@ func (p *xmlPath) settle() {
 	if len(p.members) == 0 {
 		p.textKey = claim(p.local)
 	} else {
-		p.textKey = claim("value", "#text")
+		p.textKey = claim(XMLTextKey, "#text")
 	}
 }
