@@ -33,8 +33,10 @@ type ConsumerQuery struct {
 	Source, Field string
 	// Downstream keeps those that read it, or what such a consumer writes, and so on.
 	Downstream string
-	After      string
-	Limit      int
+	// Writing keeps those that write it.
+	Writing string
+	After   string
+	Limit   int
 }
 
 // Sync is what SyncConsumers did, by consumer name.

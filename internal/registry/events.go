@@ -46,6 +46,8 @@ type Details struct {
 // LogQuery selects up to Limit entries past After.
 type LogQuery struct {
 	After int64
+	// Before, if it is set, selects the entries below it, newest first.
+	Before int64
 	// Sources, if there are any, and Prefix both limit the entries.
 	Sources []string
 	Prefix  string

@@ -22,7 +22,8 @@ type WriteOptions struct {
 	ForceNew bool
 	// Number, unless it is 0, is the one that the version must have.
 	Number int
-	// IfMatch lists tags, one of which the latest version must have; "*" is any.
+	// IfMatch lists tags, one of which the latest version must have; "*" is any,
+	// and the zero Version's tag stands for a source without versions.
 	IfMatch []string
 }
 
@@ -122,6 +123,8 @@ func (w *write) check(o WriteOptions) error {
 	}
 	switch {
 	case o.IfMatch == nil:
+		return nil
+	case w.Latest == nil && slices.Contains(o.IfMatch, Version{}.Tag()):
 		return nil
 	case w.Latest == nil:
 		return &MovedError{Source: w.Source.Name}

@@ -33,7 +33,11 @@ func selectEntries(q registry.LogQuery) statement {
 		names[i] = f.arg(source)
 	}
 	f.when(len(names) > 0, "source IN ("+strings.Join(names, ", ")+")")
-	return f.query(`SELECT sequence, type, source, schema_id, details, made_at, made_by FROM changes`, "sequence", q.Limit)
+	order := "sequence"
+	if f.when(q.Before != 0, "sequence < ?", q.Before); q.Before != 0 {
+		order += " DESC"
+	}
+	return f.query(`SELECT sequence, type, source, schema_id, details, made_at, made_by FROM changes`, order, q.Limit)
 }
 
 // insertEntry takes the counter's value, and the id of the version created, if that is not 0.

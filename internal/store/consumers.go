@@ -29,6 +29,7 @@ func (r reader) Consumers(ctx context.Context, q registry.ConsumerQuery) (found 
 	f.when(q.Name != "", "name = ?", q.Name)
 	f.when(q.After != "", "name > ?", q.After)
 	f.when(q.Source != "", "name IN (SELECT consumer FROM consumer_sources WHERE source = ? AND NOT writes)", q.Source)
+	f.when(q.Writing != "", "name IN (SELECT consumer FROM consumer_sources WHERE source = ? AND writes = true)", q.Writing)
 	f.when(q.Downstream != "", downstream(r.dialect), q.Downstream)
 	var statements []statement
 	if q.Downstream != "" {

@@ -1,0 +1,72 @@
+package registry
+
+import (
+	"context"
+
+	"schemaregistry/internal/impact"
+)
+
+// maxStandingSources bounds how many sources one Standing looks at.
+const maxStandingSources = 300
+
+// Standing is how some consumers fare, after the last change to each source upstream of them.
+type Standing struct {
+	// Worst has each consumer's most severe hit, by its name.
+	Worst map[string]Hit
+	// Registered has the names looked at that are sources, rather than only a consumer's output.
+	Registered map[string]bool
+	// Partial says that there were too many sources to look at them all.
+	Partial bool
+}
+
+// Hit is an impact and the source that it comes from.
+type Hit struct {
+	impact.Impact
+	Source string
+}
+
+// Standing assesses the sources that the consumers read, then those that their writers read, and so on.
+func (r *Registry) Standing(ctx context.Context, consumers []Consumer) (Standing, error) {
+	s := Standing{Worst: map[string]Hit{}, Registered: map[string]bool{}}
+	var queue []string
+	queued := map[string]bool{}
+	enqueue := func(readers []Consumer) {
+		for _, c := range readers {
+			for _, read := range c.Reads {
+				if !queued[read.Source] {
+					queued[read.Source], queue = true, append(queue, read.Source)
+				}
+			}
+		}
+	}
+	enqueue(consumers)
+	for i := 0; i < min(len(queue), maxStandingSources); i++ {
+		if err := r.addHits(ctx, &s, queue[i]); err != nil {
+			return Standing{}, err
+		}
+		writers, err := r.Consumers(ctx, ConsumerQuery{Writing: queue[i]})
+		if err != nil {
+			return Standing{}, err
+		}
+		enqueue(writers)
+	}
+	s.Partial = len(queue) > maxStandingSources
+	return s, nil
+}
+
+func (r *Registry) addHits(ctx context.Context, s *Standing, source string) error {
+	found, err := r.Sources(ctx, SourceQuery{Name: source})
+	if err != nil || len(found) == 0 {
+		return err
+	}
+	if s.Registered[source] = true; found[0].Latest == 0 {
+		return nil
+	}
+	c, err := r.Impact(ctx, source, Span{})
+	for _, hit := range c.Impact {
+		if !s.Worst[hit.Consumer].Severity.AtLeast(hit.Severity) {
+			s.Worst[hit.Consumer] = Hit{Impact: hit, Source: source}
+		}
+	}
+	return err
+}
