@@ -12,6 +12,7 @@ import (
 	"schemaregistry/internal/registry"
 	"schemaregistry/internal/server/confluent"
 	"schemaregistry/internal/server/route"
+	"schemaregistry/internal/server/ui"
 	"schemaregistry/internal/wire"
 )
 
@@ -54,6 +55,7 @@ func New(reg *registry.Registry, config Config) *Server {
 	s.faces = []route.Face{
 		s.v1(),
 		confluent.Face(reg),
+		ui.Face(reg),
 	}
 	for _, face := range s.faces {
 		for _, r := range face.Routes {

@@ -1,0 +1,56 @@
+package ui
+
+import (
+	"cmp"
+	"net/http"
+	"slices"
+	"strconv"
+	"time"
+
+	"schemaregistry/internal/registry"
+)
+
+// feedWait is how long the live feed's request is held. It is below most proxies' idle timeouts.
+const feedWait = 25 * time.Second
+
+type changesPage struct {
+	Source string
+	Events []registry.Event
+	Pager  cursorPager
+	// Cursor is where the live feed goes on from.
+	Cursor int64
+}
+
+func (s *site) listChanges(w http.ResponseWriter, r *http.Request) error {
+	before, err := numberParam(r, "before", 0)
+	if err != nil {
+		return err
+	}
+	page := changesPage{Source: param(r, "source")}
+	if page.Events, page.Cursor, err = s.registry.RecentChanges(r.Context(), page.Source, int64(before), listPage+1); err != nil {
+		return err
+	}
+	page.Events, page.Pager = cut(r, page.Events, "before", func(e registry.Event) string { return strconv.FormatInt(e.Sequence, 10) })
+	return s.render(w, r, view{Template: "changes", Title: "Changes", Section: "changes", Page: page})
+}
+
+// awaitChanges answers the live feed with the next changes, rendered as on the page.
+func (s *site) awaitChanges(w http.ResponseWriter, r *http.Request) error {
+	after, err := numberParam(r, "after", 0)
+	if err != nil {
+		return err
+	}
+	page := changesPage{Source: param(r, "source")}
+	q := registry.ChangeQuery{After: int64(after), Limit: listPage, Wait: feedWait}
+	if page.Source != "" {
+		q.Sources = []string{page.Source}
+	}
+	page.Events, page.Cursor, err = s.registry.Changes(r.Context(), q)
+	// The token may have been revoked during the wait.
+	_, signedOut := s.registry.Authenticate(r.Context(), secret(r))
+	if err := cmp.Or(err, signedOut); err != nil {
+		return err
+	}
+	slices.Reverse(page.Events)
+	return writeHTML(w, http.StatusOK, templates()["changes"].Lookup("feed"), page)
+}

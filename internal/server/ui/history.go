@@ -1,0 +1,87 @@
+package ui
+
+import (
+	"context"
+	"net/http"
+	"slices"
+	"strconv"
+
+	"schemaregistry/internal/compat"
+	"schemaregistry/internal/registry"
+	"schemaregistry/internal/schema"
+)
+
+// historyVersions is how many versions the grid and the timeline show at once.
+const historyVersions = 20
+
+// step is a version, and how it differs from the live one before it.
+type step struct {
+	registry.Version
+	// Previous is 0 for the first.
+	Previous int
+	Changes  []compat.Change
+	// File is the sample that made the version, if one did.
+	File string
+}
+
+// steps returns the last n of frame.versions[:end], newest first.
+func (s *site) steps(ctx context.Context, frame sourceFrame, end, n int) ([]step, error) {
+	var steps []step
+	for _, v := range slices.Backward(frame.versions[max(0, end-n):end]) {
+		diff, err := s.registry.Diff(ctx, frame.Name, registry.Span{To: registry.VersionRef(v.Number)})
+		if err != nil {
+			return nil, err
+		}
+		samples, err := s.registry.Samples(ctx, frame.Name, registry.SampleQuery{Version: v.Number})
+		if err != nil {
+			return nil, err
+		}
+		step := step{Version: v, Previous: diff.From, Changes: diff.Changes}
+		if i := slices.IndexFunc(samples, func(s registry.Sample) bool { return s.Created }); i >= 0 {
+			step.File = samples[i].Name
+		}
+		steps = append(steps, step)
+	}
+	return steps, nil
+}
+
+type historyPage struct {
+	sourceFrame
+	Timeline []step
+	Grid     grid
+	// Older and Newer lead to the other versions, of Total.
+	Older, Newer string
+	Total        int
+}
+
+func (s *site) showHistory(w http.ResponseWriter, r *http.Request) error {
+	return s.sourceTab(w, r, "history", "History", func(frame sourceFrame) (any, int, error) {
+		all := frame.versions
+		upTo, err := numberParam(r, "to", all[len(all)-1].Number)
+		if err != nil {
+			return nil, 0, err
+		}
+		end := len(all)
+		for end > 1 && all[end-1].Number > upTo {
+			end--
+		}
+		page := historyPage{sourceFrame: frame, Total: len(all)}
+		if end > historyVersions {
+			page.Older = with(r, "to", strconv.Itoa(all[end-historyVersions-1].Number))
+		}
+		if end < len(all) {
+			page.Newer = with(r, "to", strconv.Itoa(all[min(len(all), end+historyVersions)-1].Number))
+		}
+		if page.Timeline, err = s.steps(r.Context(), frame, end, historyVersions); err != nil {
+			return nil, 0, err
+		}
+		page.Grid, err = newGrid(r, page.Timeline, func(number int) (*schema.Type, error) {
+			i := slices.IndexFunc(all, func(v registry.Version) bool { return v.Number == number })
+			if i < 0 {
+				return &schema.Type{}, nil
+			}
+			return s.registry.Tree(r.Context(), all[i])
+		}, frame.Absent, end == len(all))
+		return page, 0, err
+	})
+}

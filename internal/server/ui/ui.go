@@ -1,0 +1,99 @@
+// Package ui is the registry's face for people: pages that are rendered on the
+// server. Its script adds only dropping a file, copying, and the live feed.
+package ui
+
+import (
+	"errors"
+	"net/http"
+
+	"schemaregistry/api"
+	"schemaregistry/internal/registry"
+	"schemaregistry/internal/server/route"
+	"schemaregistry/internal/wire"
+)
+
+const home = "/ui"
+
+type site struct{ registry *registry.Registry }
+
+// Face returns the pages under /ui. The server refuses cross-site posts before they reach one.
+func Face(reg *registry.Registry) route.Face {
+	const (
+		get, post             = http.MethodGet, http.MethodPost
+		reader, writer, admin = registry.RoleReader, registry.RoleWriter, registry.RoleAdmin
+		source                = home + "/sources/{source}"
+	)
+	s := &site{registry: reg}
+	return route.Face{Fail: s.fail, Prefixes: []string{home + "/"}, Secret: secret, Routes: []route.Route{
+		{Method: get, Pattern: home, Role: reader, Handle: s.listSources},
+		{Method: get, Pattern: home + "/", Role: reader, Handle: s.listSources},
+		{Method: get, Pattern: source, Role: reader, Handle: s.showSource},
+		{Method: get, Pattern: source + "/schema", Role: reader, Handle: s.showSchema},
+		{Method: get, Pattern: source + "/history", Role: reader, Handle: s.showHistory},
+		{Method: get, Pattern: source + "/diff", Role: reader, Handle: s.showDiff},
+		{Method: get, Pattern: source + "/plan", Role: reader, Handle: s.showPlan},
+		{Method: get, Pattern: source + "/lineage", Role: reader, Handle: s.showLineage},
+		{Method: post, Pattern: source + "/renames", Role: writer, Handle: s.confirmRename},
+
+		{Method: get, Pattern: home + "/upload", Role: reader, Handle: s.showUpload},
+		{Method: post, Pattern: home + "/upload", Role: reader, Handle: s.preview},
+		{Method: post, Pattern: home + "/register", Role: writer, Handle: s.register},
+
+		{Method: get, Pattern: home + "/changes", Role: reader, Handle: s.listChanges},
+		{Method: get, Pattern: home + "/changes/next", Role: reader, Handle: s.awaitChanges},
+		{Method: get, Pattern: home + "/consumers", Role: reader, Handle: s.listConsumers},
+		{Method: get, Pattern: home + "/webhooks", Role: admin, Handle: s.listWebhooks},
+
+		{Method: get, Pattern: signInPath, Role: route.Public, Handle: s.showSignIn},
+		{Method: post, Pattern: signInPath, Role: route.Public, Handle: s.signIn},
+		{Method: post, Pattern: home + "/sign-out", Role: route.Public, Handle: signOut},
+		{Method: get, Pattern: home + "/assets/{name}", Role: route.Public, Handle: serveAsset},
+	}}
+}
+
+type errorPage struct {
+	*api.Problem
+	RequestID string
+}
+
+var errorTitles = map[int]string{
+	http.StatusForbidden:           "Not allowed",
+	http.StatusNotFound:            "Not found",
+	http.StatusConflict:            "Refused",
+	http.StatusPreconditionFailed:  "The source has changed",
+	http.StatusUnprocessableEntity: "That cannot be used",
+	http.StatusInternalServerError: "Something went wrong",
+	http.StatusServiceUnavailable:  "The database is away",
+}
+
+func (s *site) fail(w http.ResponseWriter, r *http.Request, err error) {
+	problem := *wire.Problem(err)
+	if problem.Status == http.StatusUnauthorized {
+		askToSignIn(w, r)
+		return
+	}
+	if _, unrouted := errors.AsType[*api.Problem](err); unrouted && problem.Status == http.StatusNotFound {
+		problem.Detail = "there is no page at this address"
+	}
+	if title, ok := errorTitles[problem.Status]; ok {
+		problem.Title = title
+	}
+	// The server hands over the request as it came, without its caller.
+	if caller, err := s.registry.Authenticate(r.Context(), secret(r)); err == nil {
+		r = r.WithContext(registry.WithCaller(r.Context(), caller))
+	}
+	page := errorPage{Problem: &problem, RequestID: w.Header().Get("X-Request-Id")}
+	if s.render(w, r, view{Template: "error", Title: problem.Title, Status: problem.Status, Page: page}) != nil {
+		http.Error(w, problem.Detail, problem.Status)
+	}
+}
+
+// refusal returns the problem that a page shows beside its form, or nil if err is for the error page.
+func refusal(err error) *api.Problem {
+	switch problem := wire.Problem(err); problem.Status {
+	case http.StatusUnauthorized, http.StatusInternalServerError, http.StatusServiceUnavailable:
+		return nil
+	default:
+		return problem
+	}
+}

@@ -1,0 +1,157 @@
+package ui
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"net/url"
+	"slices"
+
+	"schemaregistry/api"
+	"schemaregistry/internal/infer"
+	"schemaregistry/internal/registry"
+	"schemaregistry/internal/schema"
+)
+
+// readingOptions are the form's fields, beside the source, that a preview hands on to its registration.
+var readingOptions = []string{"delimiter", "encoding", "decimal", "date_order", "type", "rename", "partial", "force"}
+
+type uploadPage struct {
+	Source, File string
+	Form         url.Values
+	MayWrite     bool
+
+	// After a file, there is either a Preview or a Refusal.
+	Preview *preview
+	Refusal *api.Problem
+	// Incompatible has the details of that kind of refusal.
+	Incompatible *registry.IncompatibleError
+}
+
+// Options returns the reading options that are set.
+func (p uploadPage) Options() map[string]string {
+	set := map[string]string{}
+	for _, name := range readingOptions {
+		if value := p.Form.Get(name); value != "" {
+			set[name] = value
+		}
+	}
+	return set
+}
+
+type preview struct {
+	*registry.Outcome
+	// Profile is nil for a schema.
+	Profile *infer.Profile
+	Fields  fieldTree
+	// Base and FileSHA256 hold the registration to this latest version and this file.
+	Base       registry.Version
+	FileSHA256 string
+}
+
+func (s *site) showUpload(w http.ResponseWriter, r *http.Request) error {
+	return s.renderUpload(w, r, uploadPage{Source: param(r, "source")})
+}
+
+func (s *site) renderUpload(w http.ResponseWriter, r *http.Request, page uploadPage) error {
+	page.MayWrite = mayWrite(r)
+	v := view{Template: "upload", Title: "Add a file", Section: "upload", Page: page}
+	if !page.MayWrite {
+		v.Title = "Try a file"
+	}
+	if page.Refusal != nil {
+		v.Status = page.Refusal.Status
+	}
+	return s.render(w, r, v)
+}
+
+// receive reads the form up to its file, and shows act's refusal, if any, beside the form.
+func (s *site) receive(w http.ResponseWriter, r *http.Request, act func(upload, uploadPage) error) error {
+	limit := s.registry.SampleLimits().MaxBytes
+	u, err := readUpload(r, limit)
+	page := uploadPage{Source: u.form.Get("source"), File: u.name, Form: u.form}
+	if err == nil {
+		page.Source = u.source(registry.CallerOf(r.Context()))
+		if err = act(u, page); err == nil {
+			return nil
+		}
+	}
+	if page.Refusal = refusal(err); page.Refusal == nil || r.ContentLength > limit+maxFormBytes {
+		return err
+	}
+	page.Incompatible, _ = errors.AsType[*registry.IncompatibleError](err)
+	// A browser shows no reply until it has sent the whole file.
+	_, _ = io.Copy(io.Discard, io.LimitReader(r.Body, limit))
+	return s.renderUpload(w, r, page)
+}
+
+func (s *site) preview(w http.ResponseWriter, r *http.Request) error {
+	return s.receive(w, r, func(u upload, page uploadPage) error {
+		base, comments, err := s.latest(r.Context(), page.Source)
+		if err != nil {
+			return err
+		}
+		outcome, profile, err := s.submit(r.Context(), page.Source, u, registry.WriteOptions{DryRun: true, IfMatch: []string{base.Tag()}})
+		if err != nil {
+			return err
+		}
+		tree, _, err := schema.ParseWith(outcome.Standalone, schema.Options{Limits: registry.StoredLimits, Lenient: true})
+		if err != nil {
+			return err
+		}
+		page.Preview = &preview{
+			Outcome: outcome, Profile: profile, Base: base, FileSHA256: u.file.sum(),
+			Fields: newFieldTree(r, tree, comments, slices.Concat(outcome.Absences, outcome.Changes)),
+		}
+		return s.renderUpload(w, r, page)
+	})
+}
+
+func (s *site) register(w http.ResponseWriter, r *http.Request) error {
+	return s.receive(w, r, func(u upload, page uploadPage) error {
+		if u.form.Get("if_match") == "" || u.file.want == "" {
+			return invalid("file", "preview it first")
+		}
+		outcome, _, err := s.submit(r.Context(), page.Source, u, registry.WriteOptions{IfMatch: u.form["if_match"]})
+		if err != nil {
+			return err
+		}
+		done := "unchanged"
+		if outcome.New {
+			done = "created"
+		}
+		redirect(w, sourceURL(page.Source)+"?done="+done)
+		return nil
+	})
+}
+
+// latest returns a source's latest version, which is zero if it has none, and its comments.
+func (s *site) latest(ctx context.Context, name string) (registry.Version, map[string]string, error) {
+	source, err := s.registry.Source(ctx, name)
+	if _, missing := errors.AsType[*registry.SourceNotFoundError](err); missing {
+		return registry.Version{}, nil, nil
+	}
+	if err != nil || source.Latest == 0 {
+		return registry.Version{}, source.Comments, err
+	}
+	v, err := s.registry.Version(ctx, name, registry.VersionRef(source.Latest), false)
+	return v, source.Comments, err
+}
+
+func (s *site) submit(ctx context.Context, source string, u upload, o registry.WriteOptions) (*registry.Outcome, *infer.Profile, error) {
+	if !u.isSchema() {
+		observation, err := u.observation(o)
+		if err != nil {
+			return nil, nil, err
+		}
+		return s.registry.Observe(ctx, source, u.file, observation)
+	}
+	// One byte past the limit is enough for the parser to refuse it.
+	text, err := io.ReadAll(io.LimitReader(u.file, int64(s.registry.SchemaLimits().MaxBytes)+1))
+	if err != nil {
+		return nil, nil, err
+	}
+	outcome, err := s.registry.Register(ctx, source, registry.Proposal{Text: text}, o)
+	return outcome, nil, err
+}

@@ -1,0 +1,120 @@
+package ui
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"hash"
+	"io"
+	"net/http"
+	"net/url"
+	"path"
+	"strings"
+
+	"schemaregistry/internal/infer"
+	"schemaregistry/internal/registry"
+	"schemaregistry/internal/sample"
+	"schemaregistry/internal/server/route"
+)
+
+// upload is a form whose file is still arriving. The file is the form's last part.
+type upload struct {
+	form url.Values
+	name string
+	file *checkedFile
+}
+
+const maxFormFields = 32
+
+func readUpload(r *http.Request, maxBytes int64) (upload, error) {
+	u := upload{form: url.Values{}}
+	if err := route.CheckLength(r, maxBytes+maxFormBytes); err != nil {
+		return u, err
+	}
+	parts, err := r.MultipartReader()
+	if err != nil {
+		return u, invalid("form", "it must be multipart/form-data")
+	}
+	left := int64(maxFormBytes)
+	for range maxFormFields {
+		part, err := parts.NextPart()
+		if errors.Is(err, io.EOF) || err == nil && part.FormName() == "file" && part.FileName() == "" {
+			return u, invalid("file", "choose one")
+		}
+		if err != nil {
+			return u, invalid("form", "%v", err)
+		}
+		if part.FormName() == "file" {
+			u.name, u.file = part.FileName(), &checkedFile{Reader: part, hash: sha256.New(), want: u.form.Get("sha256")}
+			return u, nil
+		}
+		value, err := io.ReadAll(io.LimitReader(part, left+1))
+		if err != nil {
+			return u, invalid("form", "%v", err)
+		}
+		if left -= int64(len(value)); left < 0 {
+			break
+		}
+		u.form.Add(part.FormName(), string(value))
+	}
+	return u, invalid("form", "before its file it has at most %d fields and %d bytes", maxFormFields, maxFormBytes)
+}
+
+// source is the one that the form names, or else the file's name up to its first dot.
+func (u upload) source(caller registry.Caller) string {
+	stem, _, _ := strings.Cut(u.name, ".")
+	return cmp.Or(u.form.Get("source"), caller.Prefix+stem)
+}
+
+// isSchema tells an Avro schema from a data file.
+func (u upload) isSchema() bool { return strings.EqualFold(path.Ext(u.name), ".avsc") }
+
+func (u upload) observation(o registry.WriteOptions) (registry.Observation, error) {
+	observation := registry.Observation{
+		WriteOptions: o, Name: u.name, Partial: u.form.Get("partial") != "", Force: u.form.Get("force") != "",
+		Read: sample.Options{
+			Delimiter: u.form.Get("delimiter"), Encoding: u.form.Get("encoding"), Decimal: u.form.Get("decimal"),
+			DateOrder: u.form.Get("date_order"), Type: lines(u.form.Get("type")),
+		},
+	}
+	for _, line := range lines(u.form.Get("rename")) {
+		from, to, _ := strings.Cut(line, ":")
+		if from == "" || to == "" {
+			return observation, invalid("rename", "%q is not old:new", line)
+		}
+		observation.Renames = append(observation.Renames, infer.Rename{From: from, To: to})
+	}
+	return observation, nil
+}
+
+func lines(text string) (filled []string) {
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); line != "" {
+			filled = append(filled, line)
+		}
+	}
+	return filled
+}
+
+// checkedFile hashes what is read. If a hash is wanted and the file has
+// another, it fails in place of its end, and so before anything is stored.
+type checkedFile struct {
+	io.Reader
+	hash hash.Hash
+	want string
+}
+
+func (f *checkedFile) Read(p []byte) (int, error) {
+	n, err := f.Reader.Read(p)
+	f.hash.Write(p[:n])
+	switch {
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		err = invalid("file", "it was cut off")
+	case errors.Is(err, io.EOF) && f.want != "" && f.want != f.sum():
+		err = &registry.ConflictError{Reason: "this is not the file that was previewed: preview it first"}
+	}
+	return n, err
+}
+
+func (f *checkedFile) sum() string { return hex.EncodeToString(f.hash.Sum(nil)) }

@@ -1,0 +1,87 @@
+package ui_test
+
+import (
+	"net/url"
+	"strings"
+	"testing"
+
+	"schemaregistry/internal/registry"
+	"schemaregistry/internal/testenv/regtest"
+)
+
+var toSales = url.Values{"source": {"sales"}}
+
+func TestOnlyWhatWasPreviewedIsRegistered(t *testing.T) {
+	s := start(t)
+	monday, tuesday := s.example("monday.csv"), s.example("tuesday.csv")
+	first := s.upload(200, "/ui/upload", toSales, "monday.csv", monday).hidden("#register")
+
+	s.upload(422, "/ui/register", toSales, "monday.csv", monday).has("preview it first")
+	s.upload(409, "/ui/register", first, "monday.csv", tuesday).has("not the file that was previewed")
+	equal(t, "the version after refusals", 0, s.latest("sales"))
+	s.upload(303, "/ui/register", first, "monday.csv", monday)
+	s.upload(412, "/ui/register", first, "monday.csv", monday).has("has changed since the preview")
+
+	second := s.upload(200, "/ui/upload", toSales, "tuesday.csv", tuesday).hidden("#register")
+	s.observe("sales", "day,store_id,city,units,daily_sales,region\n2026-03-04,0042,Leeds,1,2.5,north\n")
+	s.upload(412, "/ui/register", second, "tuesday.csv", tuesday)
+	equal(t, "the version after another's write", 2, s.latest("sales"))
+}
+
+func TestASchemaIsPreviewedAndRegisteredLikeAFile(t *testing.T) {
+	s := start(t)
+	form := s.upload(200, "/ui/upload", nil, "events.avsc", record("", "a")).has("would start events at version 1").hidden("#register")
+	s.upload(409, "/ui/register", form, "events.avsc", record("", "b"))
+	s.upload(303, "/ui/register", form, "events.avsc", record("", "a"))
+	s.upload(200, "/ui/upload", nil, "events.avsc", record("", "a")).has("fits version 1 of events")
+}
+
+func TestReadingOptionsCarryOverToTheRegistration(t *testing.T) {
+	s := start(t)
+	s.observe("sales", s.example("monday.csv"))
+	options := url.Values{"source": {"sales"}, "rename": {"daily_sales:total_day_sales\r\n"}, "type": {"zone:string"}}
+	file := "day,store_id,city,units,total_day_sales,zone\n2026-03-04,0042,Leeds,1,2.5,7\n"
+	form := s.upload(200, "/ui/upload", options, "x.csv", file).has("renamed total_day_sales").hidden("#register")
+	done := s.upload(303, "/ui/register", form, "x.csv", file)
+	s.get(done.Header.Get("Location")).has("The latest version is now 2", "Formerly daily_sales", "zone string", "x.csv")
+}
+
+func TestARefusalIsShownBesideTheForm(t *testing.T) {
+	s := start(t)
+	s.story()
+	for _, tc := range []struct {
+		name, content string
+		status        int
+		want          string
+	}{
+		{"incompatible.avsc", s.example("incompatible.avsc"), 409, "Fix:"},
+		{"other.csv", "a,b\n1,2\n", 409, "looks like the wrong file"},
+		{"broken.json", `{"a": 1}` + "\n" + `{"a": ]` + strings.Repeat(" ", 8<<20), 422, "ine 2"},
+		{"broken.avsc", `{"type": "recrod"}`, 422, "recrod"},
+		{"", "", 422, "choose one"},
+	} {
+		s.upload(tc.status, "/ui/upload", toSales, tc.name, tc.content).has(tc.want, "Preview").lacks(`id="register"`)
+	}
+	s.do(422, "POST", "/ui/upload", "source=sales").has("multipart")
+	s.upload(422, "/ui/upload", url.Values{"type": {strings.Repeat("x", 300<<10)}}, "a.csv", "a\n1\n").has("before its file")
+}
+
+func TestAFilePastTheLimitIsRefused(t *testing.T) {
+	s := site{regtest.Start(t, regtest.Options{Tune: func(c *registry.Config) { c.SampleLimits.MaxBytes = 1000 }}), t}
+	for _, rows := range []int{1000, 500_000} {
+		s.upload(413, "/ui/upload", toSales, "big.csv", "a\n"+strings.Repeat("1\n", rows)).has("limit")
+	}
+}
+
+func TestAnAbsenceIsSettledOnlyAtTheVersionThatWasShown(t *testing.T) {
+	s := start(t)
+	s.story()
+	const renames = "/ui/sources/sales/renames"
+	stale := s.get("/ui/sources/sales").hidden(".absence").Encode()
+	s.do(422, "POST", renames, stale)
+	s.observe("sales", "day,store_id,city,units,total_day_sales,zone\n2026-03-04,0042,Leeds,1,2.5,north\n")
+	s.do(412, "POST", renames, stale+"&to=total_day_sales").has("The source has changed")
+
+	done := s.do(303, "POST", renames, s.get("/ui/sources/sales").hidden(".absence").Encode()+"&gone=true")
+	s.get(done.Header.Get("Location")).has("marked as gone", "daily_sales Gone").lacks("stopped arriving")
+}

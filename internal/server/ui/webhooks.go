@@ -1,0 +1,48 @@
+package ui
+
+import (
+	"net/http"
+	"net/url"
+
+	"schemaregistry/internal/registry"
+)
+
+type webhooksPage struct {
+	Hooks []hookRow
+	Pager pager
+}
+
+// hookRow has a webhook without its secret, and without its URL, which often holds another.
+type hookRow struct {
+	registry.Webhook
+	Host string
+	// Behind counts the changes that it has yet to deliver or filter out.
+	Behind int64
+}
+
+func (s *site) listWebhooks(w http.ResponseWriter, r *http.Request) error {
+	hooks, err := s.registry.Webhooks(r.Context())
+	if err != nil {
+		return err
+	}
+	var failing, working []hookRow
+	for _, hook := range hooks {
+		if row := newHookRow(hook, s.registry.Health().LastChange); hook.Failures > 0 {
+			failing = append(failing, row)
+		} else {
+			working = append(working, row)
+		}
+	}
+	var page webhooksPage
+	page.Hooks, page.Pager = paginate(r, append(failing, working...), listPage)
+	return s.render(w, r, view{Template: "webhooks", Title: "Webhooks", Section: "webhooks", Page: page})
+}
+
+func newHookRow(hook registry.Webhook, head int64) hookRow {
+	row := hookRow{Webhook: hook, Behind: max(0, head-hook.LastChange)}
+	row.URL, row.Secret = "", ""
+	if u, err := url.Parse(hook.URL); err == nil {
+		row.Host = u.Host
+	}
+	return row
+}
