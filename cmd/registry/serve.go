@@ -21,6 +21,7 @@ import (
 type serveCommand struct {
 	Listen    string `default:"127.0.0.1:8081" help:"The address to listen on. Any but loopback needs tokens, or --no-auth."`
 	Database  string `default:"registry.db" help:"A SQLite file, or a postgres:// URL."`
+	Demo      bool   `help:"Start with example sources, in a database that is removed on exit."`
 	LogLevel  string `default:"info" enum:"debug,info,warn,error" help:"One of ${enum}. Reads are logged at debug."`
 	LogFormat string `default:"text" enum:"text,json" help:"One of ${enum}."`
 
@@ -48,6 +49,7 @@ func (*serveCommand) Help() string {
 	return `Examples:
 
   registry serve
+  registry serve --demo
   registry serve --database postgres://registry@localhost/registry`
 }
 
@@ -55,6 +57,8 @@ func (*serveCommand) Help() string {
 func (c *serveCommand) Validate() error {
 	const shortestSecret, deepest = 16, 1000
 	switch {
+	case c.Demo && c.Database != "registry.db":
+		return errors.New("--demo makes a database of its own: leave out --database, and REGISTRY_DATABASE")
 	case c.NoAuth && c.AdminToken != "":
 		return errors.New("--no-auth and --admin-token contradict each other")
 	case c.AdminToken != "" && len(c.AdminToken) < shortestSecret:
@@ -76,6 +80,13 @@ func (c *serveCommand) Run(ctx context.Context, out *console) error {
 	front := newFront(listener, c.ClientTimeout, log)
 	defer front.close()
 
+	if c.Demo {
+		remove, err := c.useDemoDatabase()
+		if err != nil {
+			return err
+		}
+		defer remove()
+	}
 	db, err := c.awaitDatabase(ctx, log, front)
 	if db == nil {
 		return err
@@ -89,6 +100,11 @@ func (c *serveCommand) Run(ctx context.Context, out *console) error {
 	if reg.NeedsToken() && !reg.HasTokens() {
 		return c.noTokensError()
 	}
+	if c.Demo {
+		if err := loadDemo(ctx, reg); err != nil {
+			return err
+		}
+	}
 	handler := server.New(reg, server.Config{Log: log, AllowedHosts: c.AllowHost, ClientTimeout: c.ClientTimeout, CheckWebhookURL: c.guard().CheckURL})
 
 	// The background outlives the signal by the drain delay, and ends before the database closes.
@@ -101,6 +117,9 @@ func (c *serveCommand) Run(ctx context.Context, out *console) error {
 
 	front.serve(handler)
 	log.Info("listening", "url", c.scheme()+"://"+listener.Addr().String(), "database", describeDatabase(c.Database), "tokens", reg.NeedsToken())
+	if c.Demo {
+		log.Info("the demo is loaded: open it in a browser", "ui", c.scheme()+"://"+listener.Addr().String()+"/ui")
+	}
 	select {
 	case err := <-front.failed:
 		return err
