@@ -15,6 +15,10 @@ const (
 	largestChunkBytes = 2 << 20
 )
 
+// hugeChunkBytes is passed only by a long row. The Scanner that meets one reads
+// the rest alone, so that there is one set of large buffers, not one for each core.
+const hugeChunkBytes = 2 << 20
+
 // A File is one file of a sample, whose rows Scanners read.
 type File struct {
 	Name   string // empty unless it is a member of an archive
@@ -40,6 +44,7 @@ type File struct {
 	rest  []byte   // read, but not yet in a chunk
 	step  int      // how much to read for a chunk
 	done  bool
+	sole  *Scanner // the one that met a huge chunk
 	err   error
 	errAt int64
 	notes Notes
@@ -136,14 +141,17 @@ func (c *chunk) faultAt(i int, reason string) error {
 	return &Error{Line: at.line, Column: at.column + 1, Reason: reason}
 }
 
-// nextChunk reads the next chunk into buf, and reports whether there is one.
-func (f *File) nextChunk(buf []byte) (chunk, bool) {
+// nextChunk reads the next chunk into s's buffer, and reports whether there is one for s.
+func (f *File) nextChunk(s *Scanner) (chunk, bool) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if f.done {
+	if f.done || f.sole != nil && f.sole != s {
 		return chunk{}, false
 	}
-	c, err := f.readChunk(buf)
+	c, err := f.readChunk(s.chunk.data)
+	if len(c.data) > hugeChunkBytes {
+		f.sole = s
+	}
 	if err != nil {
 		f.failLocked(math.MaxInt64, onLine(err, c.after(c.data).line))
 	}

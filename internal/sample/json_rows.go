@@ -31,7 +31,19 @@ func (s *Scanner) startJSONChunk() {
 	if s.chunk.inArray {
 		s.json.state = afterComma
 	}
-	s.data = s.chunk.data
+	if s.data = s.chunk.data; len(s.data) > hugeChunkBytes {
+		s.json.reserveTokens()
+	}
+}
+
+// reserveTokens makes room at once: growing by append to the millions of tokens
+// of a long row would leave four times their size in garbage.
+func (s *jsonScanner) reserveTokens() {
+	most := len(s.data)/2 + s.maxDepth + 2
+	need := min(most, 1+bytes.Count(s.data, []byte(","))+bytes.Count(s.data, []byte("["))+bytes.Count(s.data, []byte("{")))
+	if need > cap(s.tokens) {
+		s.tokens = make([]Token, 0, min(2*need, most+sniffBytes))
+	}
 }
 
 // scanJSONRow finds the chunk's next row that is an object.

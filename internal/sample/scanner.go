@@ -31,8 +31,8 @@ type Scanner struct {
 // Scanner returns a new Scanner of the rows that no other has taken.
 func (f *File) Scanner() *Scanner { return &Scanner{file: f} }
 
-// Scan moves to the next data row. It returns false at the end of the file or
-// at a fault, which File.Finish reports.
+// Scan moves to the next data row. It returns false when no row is left for
+// this Scanner, or at a fault, which File.Finish reports.
 func (s *Scanner) Scan() bool {
 	for {
 		var found bool
@@ -62,7 +62,7 @@ func (s *Scanner) Scan() bool {
 func (s *Scanner) Fail(err error) { s.file.fail(s.chunk.offset, err) }
 
 func (s *Scanner) takeChunk() bool {
-	c, ok := s.file.nextChunk(s.chunk.data)
+	c, ok := s.file.nextChunk(s)
 	if !ok {
 		return false
 	}
