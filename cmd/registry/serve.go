@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
+	"os"
+	"strings"
 	"sync"
 	"time"
 
@@ -25,11 +27,12 @@ type serveCommand struct {
 	LogLevel  string `default:"info" enum:"debug,info,warn,error" help:"One of ${enum}. Reads are logged at debug."`
 	LogFormat string `default:"text" enum:"text,json" help:"One of ${enum}."`
 
-	AdminToken string   `group:"Access" placeholder:"SECRET" help:"Also accept this secret, of 16 or more characters, as an admin's token. Pass it in the environment."`
-	NoAuth     bool     `group:"Access" help:"Let everyone who can connect do everything."`
-	AllowHost  []string `group:"Access" placeholder:"NAME" help:"A Host name, beside localhost, to answer to without tokens."`
-	TLSCert    string   `group:"Access" and:"tls" placeholder:"FILE" help:"Serve HTTPS with this certificate chain, in PEM."`
-	TLSKey     string   `group:"Access" and:"tls" placeholder:"FILE" help:"The certificate's private key, in PEM."`
+	AdminToken     string   `group:"Access" placeholder:"SECRET" help:"Also accept this secret, of 16 or more characters, as an admin's token. Pass it in the environment."`
+	AdminTokenFile string   `group:"Access" placeholder:"FILE" help:"Read the admin token from this file."`
+	NoAuth         bool     `group:"Access" help:"Let everyone who can connect do everything."`
+	AllowHost      []string `group:"Access" placeholder:"NAME" help:"A Host name, beside localhost, to answer to without tokens."`
+	TLSCert        string   `group:"Access" and:"tls" placeholder:"FILE" help:"Serve HTTPS with this certificate chain, in PEM."`
+	TLSKey         string   `group:"Access" and:"tls" placeholder:"FILE" help:"The certificate's private key, in PEM."`
 	webhookFlags
 
 	MaxSchemaSize byteSize      `group:"Limits" default:"${max_schema_size}" help:"The largest schema text."`
@@ -56,6 +59,9 @@ func (*serveCommand) Help() string {
 // Validate is called by kong.
 func (c *serveCommand) Validate() error {
 	const shortestSecret, deepest = 16, 1000
+	if err := c.readAdminToken(); err != nil {
+		return err
+	}
 	switch {
 	case c.Demo && c.Database != "registry.db":
 		return errors.New("--demo makes a database of its own: leave out --database, and REGISTRY_DATABASE")
@@ -68,6 +74,24 @@ func (c *serveCommand) Validate() error {
 	case c.MaxDepth > deepest:
 		return fmt.Errorf("--max-depth is at most %d", deepest)
 	}
+	return nil
+}
+
+// readAdminToken drops the line break that most ways of making a secret leave.
+func (c *serveCommand) readAdminToken() error {
+	if c.AdminTokenFile != "" {
+		if c.AdminToken != "" {
+			return errors.New("--admin-token and --admin-token-file contradict each other")
+		}
+		secret, err := os.ReadFile(c.AdminTokenFile)
+		if err != nil {
+			return fmt.Errorf("read --admin-token-file: %w", err)
+		}
+		if c.AdminToken = string(secret); strings.TrimSpace(c.AdminToken) == "" {
+			return fmt.Errorf("--admin-token-file %s is empty", c.AdminTokenFile)
+		}
+	}
+	c.AdminToken = strings.TrimSpace(c.AdminToken)
 	return nil
 }
 
@@ -126,6 +150,7 @@ func (c *serveCommand) Run(ctx context.Context, out *console) error {
 	case <-ctx.Done():
 	}
 	log.Info("shutting down")
+	front.drain()
 	handler.Drain()
 	time.Sleep(c.DrainDelay)
 	stopBackground() // which ends the long polls and streams

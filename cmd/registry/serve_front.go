@@ -16,6 +16,7 @@ type front struct {
 	server   *http.Server
 	listener net.Listener
 	handler  atomic.Pointer[http.Handler]
+	draining atomic.Bool
 	start    sync.Once
 	failed   chan error
 }
@@ -23,7 +24,7 @@ type front struct {
 func newFront(listener net.Listener, clientTimeout time.Duration, log *slog.Logger) *front {
 	f := &front{listener: listener, failed: make(chan error, 1)}
 	f.server = &http.Server{
-		Handler:           http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { (*f.handler.Load()).ServeHTTP(w, r) }),
+		Handler:           f,
 		ReadHeaderTimeout: min(clientTimeout, 10*time.Second),
 		IdleTimeout:       2 * time.Minute,
 		MaxHeaderBytes:    256 << 10,
@@ -31,6 +32,16 @@ func newFront(listener net.Listener, clientTimeout time.Duration, log *slog.Logg
 	}
 	return f
 }
+
+func (f *front) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if f.draining.Load() {
+		w.Header().Set("Connection", "close")
+	}
+	(*f.handler.Load()).ServeHTTP(w, r)
+}
+
+// drain asks clients to connect anew, and so to reach another server.
+func (f *front) drain() { f.draining.Store(true) }
 
 func (f *front) serve(handler http.Handler) {
 	f.handler.Store(&handler)

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"net/http"
@@ -17,6 +18,9 @@ const (
 	paceBytes = 16 << 10
 	// lingerTime is how long the rest of a refused upload is read and dropped.
 	lingerTime = 2 * time.Second
+	// A body is read ahead once its handler has spent lookaheadAfter on under lookaheadBytes.
+	lookaheadAfter = 250 * time.Millisecond
+	lookaheadBytes = 4 << 20
 )
 
 // exchange is one request's ResponseWriter. It notes the status, and holds the client to a pace.
@@ -26,7 +30,6 @@ type exchange struct {
 	id      [1]string
 	caller  string
 	status  int
-	written int
 	body    *pacedBody
 }
 
@@ -34,6 +37,7 @@ func (x *exchange) Unwrap() http.ResponseWriter { return x.ResponseWriter }
 
 func (x *exchange) WriteHeader(status int) {
 	x.status = status
+	x.setWriteDeadline(time.Now().Add(x.timeout))
 	x.ResponseWriter.WriteHeader(status)
 }
 
@@ -41,13 +45,9 @@ func (x *exchange) Write(p []byte) (n int, err error) {
 	if x.status == 0 {
 		x.status = http.StatusOK
 	}
-	// A small reply goes into the socket's buffer without waiting, and needs no timer.
-	if x.written += len(p); x.written <= paceBytes {
-		return x.ResponseWriter.Write(p)
-	}
 	for n < len(p) && err == nil {
 		const chunk = 4 * paceBytes
-		_ = http.NewResponseController(x.ResponseWriter).SetWriteDeadline(time.Now().Add(x.timeout))
+		x.setWriteDeadline(time.Now().Add(x.timeout))
 		var sent int
 		sent, err = x.ResponseWriter.Write(p[n:min(n+chunk, len(p))])
 		n += sent
@@ -55,14 +55,26 @@ func (x *exchange) Write(p []byte) (n int, err error) {
 	return n, err
 }
 
+// FlushError lifts the deadline, which in HTTP/2 would end even a stream that has nothing to send.
+func (x *exchange) FlushError() error {
+	defer x.setWriteDeadline(time.Time{})
+	return http.NewResponseController(x.ResponseWriter).Flush()
+}
+
+func (x *exchange) setWriteDeadline(at time.Time) {
+	_ = http.NewResponseController(x.ResponseWriter).SetWriteDeadline(at)
+}
+
 func (x *exchange) watchBody(r *http.Request) {
 	if r.Body == nil || r.Body == http.NoBody {
 		return
 	}
-	x.body = &pacedBody{ReadCloser: r.Body, control: http.NewResponseController(x.ResponseWriter), timeout: x.timeout}
-	// Also for a body that no handler reads, and net/http then drains.
-	_ = x.body.control.SetReadDeadline(time.Now().Add(x.timeout))
-	r.Body = x.body
+	x.body = &pacedBody{ReadCloser: r.Body, control: http.NewResponseController(x.ResponseWriter), timeout: x.timeout, http2: r.ProtoMajor == 2}
+	if !x.body.http2 {
+		// For a body that no handler reads, and net/http then drains.
+		_ = x.body.control.SetReadDeadline(time.Now().Add(x.timeout))
+	}
+	r.Body = &lookahead{ReadCloser: x.body}
 }
 
 // refuse sends an error, and then lets a client that is still uploading finish.
@@ -85,6 +97,7 @@ type pacedBody struct {
 	io.ReadCloser
 	control  *http.ResponseController
 	timeout  time.Duration
+	http2    bool
 	waited   time.Duration
 	received int
 	err      error
@@ -98,6 +111,10 @@ func (b *pacedBody) Read(p []byte) (int, error) {
 	_ = b.control.SetReadDeadline(start.Add(b.timeout - b.waited))
 	n, err := b.ReadCloser.Read(p)
 	b.waited += time.Since(start)
+	if b.http2 {
+		// There a deadline ends the body even while nothing reads it.
+		_ = b.control.SetReadDeadline(time.Time{})
+	}
 	if b.received += n; b.received >= paceBytes {
 		b.waited, b.received = 0, 0
 	}
@@ -110,4 +127,37 @@ func (b *pacedBody) Read(p []byte) (int, error) {
 		b.err = wire.NewProblem(http.StatusBadRequest, api.CodeInvalidRequest, "the body was cut off: %v", err)
 	}
 	return n, b.err
+}
+
+// lookahead notices a client that has left behind a body that is slow to work
+// through, as a compressed one may be. Its leaving shows only after its last byte.
+type lookahead struct {
+	io.ReadCloser
+	ahead bytes.Buffer
+	// worked is the handler's own time on the last taken bytes.
+	worked   time.Duration
+	taken    int
+	returned time.Time
+}
+
+func (l *lookahead) Read(p []byte) (n int, err error) {
+	if !l.returned.IsZero() {
+		l.worked += time.Since(l.returned)
+	}
+	if l.worked > lookaheadAfter {
+		if _, err := l.ahead.ReadFrom(io.LimitReader(l.ReadCloser, int64(lookaheadBytes-l.ahead.Len()))); err != nil {
+			return 0, err
+		}
+		l.worked, l.taken = 0, 0
+	}
+	if l.ahead.Len() > 0 {
+		n, err = l.ahead.Read(p)
+	} else {
+		n, err = l.ReadCloser.Read(p)
+	}
+	if l.taken += n; l.taken >= lookaheadBytes {
+		l.worked, l.taken = 0, 0
+	}
+	l.returned = time.Now()
+	return n, err
 }
