@@ -1,0 +1,82 @@
+// Command soak runs a steady, mixed load on servers that it starts itself, and
+// reports their errors and memory over time. It fails on any error, or on
+// memory that is still growing at the end.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"sync"
+	"syscall"
+	"time"
+
+	"schemaregistry/bench/internal/process"
+)
+
+var (
+	binary   = flag.String("binary", "./registry", "the built program")
+	database = flag.String("database", "", "an empty Postgres database, which it fills; a new SQLite file by default")
+	replicas = flag.Int("servers", 3, "how many servers share the database")
+	duration = flag.Duration("duration", 10*time.Minute, "how long the load lasts")
+	rate     = flag.Int("rate", 200, "requests per second, over all servers")
+	cache    = flag.String("cache-size", "8MiB", "each server's cache: small, so that it is full early and hides no leak")
+)
+
+const (
+	clients = 16
+	reports = 20
+)
+
+func main() {
+	log.SetFlags(0)
+	flag.Parse()
+	if *replicas < 1 || *rate < 1 || *duration < time.Second {
+		log.Fatal("-servers and -rate must be at least 1, and -duration a second")
+	}
+	if err := run(); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run() error {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	if *database == "" {
+		dir, err := os.MkdirTemp("", "soak")
+		if err != nil {
+			return err
+		}
+		defer os.RemoveAll(dir)
+		*database = filepath.Join(dir, "registry.db")
+	}
+	var servers []*process.Server
+	for range *replicas {
+		server, err := process.Start(ctx, *binary, *database, "--cache-size", *cache)
+		if err != nil {
+			return err
+		}
+		defer server.Stop()
+		servers = append(servers, server)
+	}
+	if err := seed(ctx, servers[0].Client); err != nil {
+		return fmt.Errorf("seed the registry: %w", err)
+	}
+
+	var counts tally
+	loading, stopLoad := context.WithCancel(ctx)
+	var tasks sync.WaitGroup
+	tasks.Go(func() { drive(loading, servers, &counts) })
+	memory, err := watch(ctx, servers, &counts)
+	stopLoad()
+	tasks.Wait()
+	if err != nil {
+		return err
+	}
+	return errors.Join(counts.verdict(), memory.verdict())
+}
