@@ -49,6 +49,9 @@ func furnish(t *testing.T, server *process) {
 		{"POST", "/v1/sources/gone/versions", `"string"`},
 		{"DELETE", "/v1/sources/gone", ""},
 		{"POST", "/v1/sources/sales/samples?name=empty.csv&partial=true", "id,store\n5,Ulm\n"},
+		{"POST", "/subjects/orders/versions", `{"schema":"[\"null\",\"Row\"]","references":[{"name":"Row","subject":"eu/café 🧾","version":1}]}`},
+		{"PUT", "/config", `{"compatibility":"BACKWARD_TRANSITIVE","normalize":false}`},
+		{"PUT", "/mode/orders", `{"mode":"READONLY"}`},
 		// Last, and for a source that never changes, so that nothing is ever delivered.
 		{"POST", "/v1/webhooks", `{"url":"https://hooks.example.com/registry","sources":["quiet"],"min_severity":"breaks"}`},
 	} {
@@ -62,6 +65,7 @@ func furnish(t *testing.T, server *process) {
 var furnishings = []string{
 	"/v1/sources", "/v1/sources?search=daily", "/v1/sources/sales/versions", "/v1/sources/sales/samples", "/v1/sources/sales/impact",
 	"/v1/sources/eu%2Fcaf%C3%A9%20%F0%9F%A7%BE/versions?deleted=true", "/v1/consumers?source=sales", "/v1/changes", "/v1/webhooks", "/v1/tokens",
+	"/config", "/mode/orders", "/schemas/ids/4", "/schemas/ids/6", "/subjects/eu%2Fcaf%C3%A9%20%F0%9F%A7%BE/versions/1/referencedby",
 }
 
 // issueToken closes the registry with an admin's token, which the server's client then sends.
@@ -156,7 +160,7 @@ func checkCountersGoOn(t *testing.T, server *process) {
 	}
 }
 
-const furnishedSchemas = 5
+const furnishedSchemas = 6
 
 func TestBackupIsConsistentWhileWritesGoOn(t *testing.T) {
 	t.Parallel()

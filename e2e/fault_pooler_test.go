@@ -55,8 +55,8 @@ func TestFaultThreeServersBehindPgBouncer(t *testing.T) {
 	})
 
 	for _, server := range servers {
-		if log := server.log.String(); strings.Contains(log, "level=ERROR") {
-			t.Errorf("a server logged an error:\n%s", log[strings.Index(log, "level=ERROR"):])
+		if _, logged, found := strings.Cut(server.log.String(), "level=ERROR"); found {
+			t.Errorf("a server logged an error:%.500s", logged)
 		}
 	}
 }

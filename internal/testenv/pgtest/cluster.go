@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -104,7 +106,7 @@ func initCluster() (c *Cluster, err error) {
 	if c.bin, err = binDir(); err != nil {
 		return nil, err
 	}
-	if c.port, err = testenv.FreePort(); err != nil {
+	if c.port, err = lastingPort(); err != nil {
 		return nil, err
 	}
 	c.URL = fmt.Sprintf("postgres://postgres@127.0.0.1:%d/postgres?sslmode=disable", c.port)
@@ -116,6 +118,19 @@ func initCluster() (c *Cluster, err error) {
 		return nil, err
 	}
 	return c, nil
+}
+
+// lastingPort returns a free port below those that systems hand out, one of
+// which another socket could be given while the server is stopped.
+func lastingPort() (port int, err error) {
+	for range 20 {
+		port = 20_000 + rand.IntN(12_000)
+		var listener net.Listener
+		if listener, err = net.Listen("tcp", fmt.Sprint("127.0.0.1:", port)); err == nil {
+			return port, listener.Close()
+		}
+	}
+	return 0, err
 }
 
 func (c *Cluster) initdb() error {

@@ -1,0 +1,160 @@
+package e2e
+
+import (
+	"crypto/sha256"
+	"database/sql"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"io/fs"
+	"net/http"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"schemaregistry/api"
+	"schemaregistry/internal/testenv"
+	"schemaregistry/internal/testenv/pgtest"
+	"schemaregistry/migrations"
+)
+
+// Each folder of testdata/formats holds one registry as a release stored it: on
+// each database, and as a backup. Once released, a folder never changes. After
+// adding a migration, make the next:
+//
+//	go test ./e2e -run TestBackupsAndDatabasesOfEveryFormat -store-format
+var storeFormat = flag.Bool("store-format", false, "write the fixtures of the newest database format")
+
+func TestBackupsAndDatabasesOfEveryFormatOpen(t *testing.T) {
+	t.Parallel()
+	formats, err := fs.Glob(migrations.Files, "postgres/*.sql")
+	must(t, err)
+	folder := func(format int) string { return filepath.Join("testdata", "formats", fmt.Sprint(format)) }
+	if *storeFormat {
+		writeFixtures(t, folder(len(formats)))
+	}
+	for format := 1; format <= len(formats); format++ {
+		fixture := func(t *testing.T, name string) string {
+			text, err := os.ReadFile(filepath.Join(folder(format), name))
+			if err != nil {
+				t.Fatalf("%v: -store-format writes it", err)
+			}
+			return string(text)
+		}
+		t.Run(fmt.Sprint(format, "/database"), func(t *testing.T) {
+			onBothDatabases(t, func(t *testing.T, database string) {
+				execSQL(t, database, fixture(t, filepath.Base(t.Name())+".sql"))
+				checkFixture(t, database, fixture(t, "backup.jsonl"))
+			})
+		})
+		t.Run(fmt.Sprint(format, "/backup"), func(t *testing.T) {
+			onBothDatabases(t, func(t *testing.T, database string) {
+				mustImport(t, fixture(t, "backup.jsonl"), "--database", database)
+				checkFixture(t, database, fixture(t, "backup.jsonl"))
+			})
+		})
+	}
+}
+
+// fixtureSecret is that of the fixtures' admin token.
+const fixtureSecret = "reg_fixture"
+
+func checkFixture(t *testing.T, database, backup string) {
+	server := serve(t, database)
+	server.Token = fixtureSecret
+	// A later format may add columns, and must keep these.
+	kept := rowsOf(t, exportFrom(t, "--url", server.URL, "--token", server.Token))
+	for table, rows := range rowsOf(t, backup) {
+		for i, row := range rows {
+			for column, want := range row {
+				if i >= len(kept[table]) || string(kept[table][i][column]) != string(want) {
+					t.Errorf("row %d of %s has lost its %s, %s", i+1, table, column, want)
+				}
+			}
+		}
+	}
+	for _, path := range furnishings {
+		if status, reply := ask(t, server, "GET", path, ""); status != http.StatusOK {
+			t.Errorf("%s: %d %s", path, status, reply)
+		}
+	}
+	// Stored schemas are found by a hash, which must still be computed alike.
+	for _, v := range versionsOf(t, server, "sales") {
+		got, err := server.Register(t.Context(), "sales", v.Schema, api.RegisterParams{})
+		if must(t, err); got.Created || got.ID != v.ID {
+			t.Errorf("the schema with id %d is no longer recognised", v.ID)
+		}
+	}
+	checkCountersGoOn(t, server)
+}
+
+type backupRow map[string]json.RawMessage
+
+func rowsOf(t *testing.T, backup string) map[string][]backupRow {
+	tables := map[string][]backupRow{}
+	for text := range strings.Lines(backup) {
+		var line struct {
+			Table string
+			Row   backupRow
+		}
+		if must(t, json.Unmarshal([]byte(text), &line)); line.Table != "" {
+			tables[line.Table] = append(tables[line.Table], line.Row)
+		}
+	}
+	return tables
+}
+
+func writeFixtures(t *testing.T, folder string) {
+	file, postgres := newSQLiteFile(t), pgtest.URL(t)
+	server := serve(t, file)
+	furnish(t, server)
+	issueToken(t, server)
+	server.stop()
+	execSQL(t, file, fmt.Sprintf("UPDATE webhooks SET secret = 'whsec_fixture0'; UPDATE tokens SET sha256 = '%x'", sha256.Sum256([]byte(fixtureSecret))))
+	backup := exportFrom(t, "--database", file)
+	mustImport(t, backup, "--database", postgres)
+
+	must(t, os.MkdirAll(folder, 0o755))
+	for name, text := range map[string]string{"backup.jsonl": backup, "sqlite.sql": dumpSQLite(t, file), "postgres.sql": dumpPostgres(t, postgres)} {
+		must(t, os.WriteFile(filepath.Join(folder, name), []byte(text), 0o644))
+	}
+}
+
+func dumpPostgres(t *testing.T, database string) string {
+	dump := run(t, nil, testenv.Program(t, "pg_dump", "apt-get install postgresql-client"), "--inserts", "--no-owner", "--no-privileges", database)
+	if dump.status != 0 {
+		t.Fatal(dump.stderr)
+	}
+	// Without comments, psql's own commands and the settings that not every version has.
+	noise := regexp.MustCompile(`(?m)^(--.*|\\(un)?restrict .*|SET .*;)\n+`)
+	return noise.ReplaceAllString(dump.stdout, "")
+}
+
+func dumpSQLite(t *testing.T, file string) string {
+	db := openSQL(t, file)
+	defer db.Close()
+	const ours = " FROM sqlite_schema WHERE name NOT LIKE 'sqlite_%'"
+	lines := selectTexts(t, db, "SELECT sql || ';'"+ours)
+	for _, table := range selectTexts(t, db, "SELECT name"+ours+" AND type = 'table'") {
+		values := selectTexts(t, db, `SELECT 'quote("' || name || '")' FROM pragma_table_info('`+table+`')`)
+		rows := selectTexts(t, db, "SELECT 'INSERT INTO "+table+" VALUES (' || "+strings.Join(values, " || ', ' || ")+" || ');' FROM "+table)
+		if lines = append(lines, rows...); len(rows) == 0 {
+			t.Errorf("furnish puts no row in %s", table)
+		}
+	}
+	return strings.Join(lines, "\n") + "\n"
+}
+
+func selectTexts(t *testing.T, db *sql.DB, query string) (texts []string) {
+	rows, err := db.QueryContext(t.Context(), query)
+	must(t, err)
+	defer rows.Close()
+	for rows.Next() {
+		texts = append(texts, "")
+		must(t, rows.Scan(&texts[len(texts)-1]))
+	}
+	must(t, rows.Err())
+	return texts
+}
