@@ -147,7 +147,7 @@ func TestFollowResumesAndStopsAtARewrite(t *testing.T) {
 		first := s.follow()
 		first.await("at version 1")
 		s.kill()
-		first.await("trying again")
+		first.await("refused); trying again")
 		s.process = serve(t, s.store, "--listen", strings.TrimPrefix(s.URL, "http://"))
 		s.sample("a,b,c\n1,2,3\n")
 		first.await("at version 2")

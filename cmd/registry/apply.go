@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"schemaregistry/internal/warehouse"
@@ -95,7 +96,10 @@ func (c *applyCommand) options(out *console) live.Options {
 			}
 			reached = version
 		},
-		OnRetry: func(err error, after time.Duration) { status("%s; trying again in %s", withoutRequest(err), after) },
+		OnRetry: func(err error, after time.Duration) {
+			cause, _, _ := strings.Cut(fmt.Sprint(withoutRequest(err)), "\n") // the rest is advice for a first run
+			status("%s; trying again in %s", cause, after)
+		},
 	}
 }
 

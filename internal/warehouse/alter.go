@@ -180,7 +180,8 @@ func (a *alteration) addColumns() (added []*column) {
 	return added
 }
 
-// fillDefaults does what ADD COLUMN with a default does on other dialects.
+// fillDefaults does what ADD COLUMN with a default does on other dialects. It
+// spares the values that were loaded since the column was added.
 func (a *alteration) fillDefaults(added []*column) {
 	if a.setDefault.statement == "" {
 		return
@@ -190,7 +191,7 @@ func (a *alteration) fillDefaults(added []*column) {
 	for _, c := range added {
 		if def := a.now[c.index]; def.defaultSQL != "" {
 			changes = append(changes, change{after: def, what: c.name})
-			assignments = append(assignments, assignment{column: def.name, value: def.defaultSQL, what: c.name})
+			assignments = append(assignments, assignment{def.name, a.orElse(def.name, def.defaultSQL, c.typ), a.isUnset(def.name, c.typ), c.name})
 		}
 	}
 	a.run(a.setDefault, "Give %s its default.", changes)

@@ -4,6 +4,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"maps"
+	"math"
 	"math/big"
 	"regexp"
 	"slices"
@@ -151,6 +152,9 @@ func scalarText(value json.RawMessage, t *schema.Type) (string, bool) {
 	case schema.Float, schema.Double:
 		bits := map[schema.Kind]int{schema.Float: 32, schema.Double: 64}[t.Kind]
 		x, err := strconv.ParseFloat(string(value), bits)
+		if math.Abs(x) == math.MaxFloat32 {
+			bits = 64 // its shortest spelling is out of range for those who read it as a double
+		}
 		return strconv.FormatFloat(x, 'g', -1, bits), err == nil
 	}
 	var text string

@@ -85,17 +85,7 @@ func (p *planner) fillColumns(existing []*column, fills []fill) {
 		if assigned[f.from] || assigned[f.into] {
 			flush()
 		}
-		a := p.fillAssignment(f)
-		if f.takeover && f.into.value != nil {
-			// Its rows read the default, not NULL. If it was there before this
-			// plan, loads may have written to it since.
-			a.value, a.condition = p.convert(p.quoteName(f.from.name), f.from.typ, f.into.typ, 0), ""
-			if existing[f.into.index] != nil {
-				a.condition = a.column + " = " + p.defaultSQL(f.into)
-				a.value = "CASE WHEN " + a.condition + " THEN " + a.value + " ELSE " + a.column + " END"
-			}
-		}
-		batch, assigned[f.into], filled[f.into] = append(batch, a), true, true
+		batch, assigned[f.into], filled[f.into] = append(batch, p.fillAssignment(f)), true, true
 	}
 	flush()
 }
@@ -104,10 +94,16 @@ func (p *planner) fillAssignment(f fill) assignment {
 	name, source := p.quoteName(f.into.name), p.quoteName(f.from.name)
 	a := assignment{column: name, value: p.filled(f, name, source, 0), what: f.into.name + " from " + f.from.name}
 	switch {
+	case f.takeover && f.into.value != nil && f.into.typ.isContainer():
+		a.value = p.convert(source, f.from.typ, f.into.typ, 0) // not every dialect can compare these
+	case f.takeover && f.into.value != nil:
+		// Earlier rows read the default, not NULL. The others were loaded since it was added.
+		a.condition = name + " = " + p.defaultSQL(f.into)
+		a.value = "CASE WHEN " + a.condition + " THEN " + p.convert(source, f.from.typ, f.into.typ, 0) + " ELSE " + name + " END"
 	case f.overDefault:
 		a.condition = p.withoutDefault(source, f.from) + " IS NOT NULL"
 	case p.isEmpty != "" && f.into.typ.isContainer():
-		a.condition = expand(p.isEmpty, "{value}", name)
+		a.condition = p.isUnset(name, f.into.typ)
 	default:
 		a.condition = name + " IS NULL AND " + source + " IS NOT NULL"
 	}
@@ -122,10 +118,17 @@ func (p *planner) filled(f fill, own, source string, depth int) string {
 	return p.orElse(own, p.convert(source, f.from.typ, f.into.typ, depth), f.into.typ)
 }
 
+func (p *planner) isUnset(value string, t dataType) string {
+	if p.isEmpty != "" && t.isContainer() {
+		return expand(p.isEmpty, "{value}", value)
+	}
+	return value + " IS NULL"
+}
+
 // orElse is value where it is set, and otherwise other.
 func (p *planner) orElse(value, other string, t dataType) string {
 	if p.isEmpty != "" && t.isContainer() {
-		return "CASE WHEN " + expand(p.isEmpty, "{value}", value) + " THEN " + other + " ELSE " + value + " END"
+		return "CASE WHEN " + p.isUnset(value, t) + " THEN " + other + " ELSE " + value + " END"
 	}
 	return "COALESCE(" + value + ", " + other + ")"
 }

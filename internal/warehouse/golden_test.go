@@ -158,3 +158,11 @@ func TestEarlierRowsReadTheDefaultOfEveryType(t *testing.T) {
 		}
 	})
 }
+
+func TestTheLargestFloatCanBeADefault(t *testing.T) {
+	onEachEngine(t, func(t *testing.T, e *engine) {
+		e.migrate(t, warehouse.Request{Table: "t", History: history(t, `{"name":"id","type":"int"},{"name":"x","type":"float","default":3.4028235e38}`), To: 1})
+		e.exec(t, "INSERT INTO t (id) VALUES (1)")
+		check(t, "rows that have it", [][][]string{{{"1"}}}, e.query(t, "SELECT "+e.asText("id")+" FROM t WHERE x > 3.4e38"))
+	})
+}

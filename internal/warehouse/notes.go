@@ -47,13 +47,39 @@ func (p *planner) noteLikelyRenames() {
 		if from == nil || into == nil || from == into {
 			continue
 		}
-		for _, source := range from.columns {
-			if home := into.columnFor(source.typ); home != nil && !source.superseded {
-				p.note("%s looks renamed to %s. If it was, confirm the rename and the next plan fills the new column, or run: %s;",
-					path, into.path(), p.updateSQL([]assignment{p.fillAssignment(newFill(source, home))}))
-			}
+		for _, sql := range p.backfills(from, into) {
+			p.note("%s looks renamed to %s. If it was, confirm the rename and the next plan fills the new column, or run: %s;", path, into.path(), sql)
 		}
 	}
+}
+
+// noteUndoneRenames finds a name that is back, without an alias, while the field
+// that took its values is gone, as when the version that renamed it is deleted.
+func (p *planner) noteUndoneRenames() {
+	byPath := p.target.fieldsByPath()
+	for _, c := range p.target.columns {
+		from := c.field
+		if c != from.columns[0] || from.seenAt == p.request.To || len(from.paths) < 2 || len(c.remarks) > 0 {
+			continue
+		}
+		into := byPath[from.paths[len(from.paths)-2]]
+		if into == nil || into == from || into.seenAt != p.request.To || into.namedAt <= p.request.From {
+			continue
+		}
+		for _, sql := range p.backfills(from, into) {
+			p.note("%s starts empty: its earlier values went to %s in a rename. To copy them back, run: %s;", into.path(), from.path(), sql)
+		}
+	}
+}
+
+// backfills returns the statements that would copy one field's values to another.
+func (p *planner) backfills(from, into *field) (statements []string) {
+	for _, source := range from.columns {
+		if home := into.columnFor(source.typ); home != nil && !source.superseded {
+			statements = append(statements, p.updateSQL([]assignment{p.fillAssignment(newFill(source, home))}))
+		}
+	}
+	return statements
 }
 
 // listed joins the first few items for a sentence.

@@ -190,6 +190,7 @@ func (p *planner) migrate(existing []*column, fills []fill) {
 func (p *planner) finish() *Plan {
 	p.noteEvents()
 	p.noteLikelyRenames()
+	p.noteUndoneRenames()
 	if len(p.plan.Statements) > 0 && p.advice != nil {
 		p.plan.Notes = append(p.plan.Notes, p.advice(p)...)
 	}

@@ -51,7 +51,7 @@ func (p *planner) rebuild(existing []*column, fills []fill) {
 	case p.transactional:
 		p.note("Run the statements in one transaction, so that the lock lasts from the copy to the swap.")
 	default:
-		p.note("Run the statements on one connection, so that the lock lasts from the copy to the swap.")
+		p.note("Run the statements on one connection, so that the lock lasts from the copy to the swap. A query that comes between the two renames finds no table.")
 	}
 	p.note("The old table stays as %s, a name that must be free. Grants, indexes, triggers and columns added by hand stay with it, and so may views.", kept.last())
 }

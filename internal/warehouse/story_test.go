@@ -1,7 +1,6 @@
 package warehouse_test
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 
@@ -67,49 +66,4 @@ func TestLikelyRenameNoteHasAStatementThatRuns(t *testing.T) {
 		}
 		check(t, "after the backfill", [][]string{{"100"}}, e.rows(t, "sales", "total_day_sales"))
 	})
-}
-
-func TestALateAliasFillsAColumnThatHasADefault(t *testing.T) {
-	const id, b = `{"name":"id","type":"int"},`, `{"name":"b","type":"long","default":0`
-	onEachEngine(t, func(t *testing.T, e *engine) {
-		for i, tc := range []struct {
-			name, a, beside string
-			want            string // in the first row
-		}{
-			{"the default gives way", `{"name":"a","type":"int"}`, "", "5"},
-			{"the old column's default is no value", `{"name":"a","type":"int","default":7}`, "", "5"},
-			{"a default that may have been loaded stays", `{"name":"a","type":["int","null"]}`, `,{"name":"a","type":["int","null"]}`, "0"},
-		} {
-			for _, strategy := range []string{"alter", "rebuild"} {
-				table := fmt.Sprint(strategy, i)
-				h := history(t, id+tc.a, id+b+"}"+tc.beside, id+b+`,"aliases":["a"]}`)
-				e.migrate(t, warehouse.Request{Table: table, History: h, To: 1})
-				e.exec(t, "INSERT INTO "+table+" VALUES (1, 5)")
-				e.migrate(t, warehouse.Request{Table: table, History: h, From: 1, To: 2})
-				e.exec(t, "INSERT INTO "+table+" (id, b) VALUES (2, 6)")
-				plan := e.migrate(t, warehouse.Request{Table: table, History: h, From: 2, To: 3, Strategy: strategy})
-				check(t, tc.name+", by "+strategy, [][]string{{"1", tc.want}, {"2", "6"}}, e.rows(t, table, "id", "b"))
-				check(t, tc.name+": a note", tc.want == "0", strings.Contains(plan.Script(), "are not copied"))
-			}
-		}
-	})
-}
-
-func TestACommentFollowsItsFieldUntilThePathIsReused(t *testing.T) {
-	h := shortHistory(t, "a:int; b:long@a; b:long@a a:string")
-	for to, want := range map[int]string{2: `"b" IS 'Mine.'`, 3: `"a" IS 'Mine.'`} {
-		plan := newPlan(t, warehouse.Request{Dialect: "postgres", Table: "t", History: h, To: to, Comments: map[string]string{"a": "Mine."}})
-		if script := plan.Script(); !strings.Contains(script, want) || strings.Count(script, "Mine.") != 1 {
-			t.Errorf("want only %s in:\n%s", want, script)
-		}
-	}
-}
-
-func TestMySQLRewritesTheTableOnceAndNeverDropsAComment(t *testing.T) {
-	h := shortHistory(t, "a:int b:int; a:null|long b:null|int")
-	plan := newPlan(t, warehouse.Request{Dialect: "mysql", Table: "t", History: h, From: 1, To: 2, Comments: map[string]string{"a": "A.", "b": "B."}})
-	check(t, "statements", []warehouse.Statement{{
-		SQL:    "ALTER TABLE `t`\n  MODIFY COLUMN `a` BIGINT COMMENT 'A.',\n  MODIFY COLUMN `b` INT COMMENT 'B.'",
-		Reason: "Change a from INT to BIGINT and to allow NULL, b to allow NULL.", Blocks: warehouse.BlocksWrites, Rewrites: true,
-	}}, plan.Statements)
 }

@@ -247,6 +247,19 @@ func TestADeletedVersionCountsOnlyIfItWasApplied(t *testing.T) {
 	})
 }
 
+func TestADeletedRenameSaysHowToBringTheValuesBack(t *testing.T) {
+	onEachDatabase(t, func(t *testing.T, d *database) {
+		r := versions("a:int", "b:int@a")
+		d.apply(r)
+		d.exec("INSERT INTO t VALUES (7)")
+		r.To = 1
+		_, backfill, _ := strings.Cut(strings.Join(d.apply(r).Notes, ""), "To copy them back, run: ")
+		d.exec(backfill)
+		check(t, "the value", "7", d.value("SELECT a FROM t"))
+		check(t, "the next run's notes", []string{}, d.apply(r).Notes)
+	})
+}
+
 func TestWhatPeopleMadeIsKept(t *testing.T) {
 	onEachDatabase(t, func(t *testing.T, d *database) {
 		d.exec("CREATE TABLE t (id int PRIMARY KEY, code varchar(8) DEFAULT 'a,b''c' NOT NULL, n int DEFAULT 5 NOT NULL, mine int NOT NULL)")

@@ -105,7 +105,7 @@ ALTER TABLE `shop`.`t` ALTER COLUMN `empty_array` SET DEFAULT JSON '[]';
 ALTER TABLE `shop`.`t` ALTER COLUMN `map` SET DEFAULT JSON '{"k":0.5}';
 
 -- Give the earlier rows the default of boolean, int, long, float, double, string, enum, bytes and 14 more. Rewrites the table.
-UPDATE `shop`.`t` SET `boolean` = TRUE, `int` = -1, `long` = 9007199254740993, `float` = 1.5, `double` = -2.5e-07, `string` = 'it\'s \\ ${x}\n', `enum` = 'B', `bytes` = b'\x00\xff', `fixed` = b'\x61\x62', `decimal` = NUMERIC '-12.34', `uuid` = '123e4567-e89b-42d3-a456-426614174000', `date` = DATE '2022-01-08', `time_millis` = TIME '00:00:01.001', `time_micros` = TIME '23:59:59.999999', `timestamp_millis` = TIMESTAMP '2023-11-14 22:13:20.123+00', `timestamp_micros` = TIMESTAMP '2023-11-14 22:13:20.123456+00', `timestamp_nanos` = 1700000000123456789, `local_timestamp_micros` = DATETIME '1969-12-31 23:59:59.999999', `local_timestamp_nanos` = 1, `array` = [1, 2], `empty_array` = JSON '[]', `map` = JSON '{"k":0.5}' WHERE TRUE;
+UPDATE `shop`.`t` SET `boolean` = COALESCE(`boolean`, TRUE), `int` = COALESCE(`int`, -1), `long` = COALESCE(`long`, 9007199254740993), `float` = COALESCE(`float`, 1.5), `double` = COALESCE(`double`, -2.5e-07), `string` = COALESCE(`string`, 'it\'s \\ ${x}\n'), `enum` = COALESCE(`enum`, 'B'), `bytes` = COALESCE(`bytes`, b'\x00\xff'), `fixed` = COALESCE(`fixed`, b'\x61\x62'), `decimal` = COALESCE(`decimal`, NUMERIC '-12.34'), `uuid` = COALESCE(`uuid`, '123e4567-e89b-42d3-a456-426614174000'), `date` = COALESCE(`date`, DATE '2022-01-08'), `time_millis` = COALESCE(`time_millis`, TIME '00:00:01.001'), `time_micros` = COALESCE(`time_micros`, TIME '23:59:59.999999'), `timestamp_millis` = COALESCE(`timestamp_millis`, TIMESTAMP '2023-11-14 22:13:20.123+00'), `timestamp_micros` = COALESCE(`timestamp_micros`, TIMESTAMP '2023-11-14 22:13:20.123456+00'), `timestamp_nanos` = COALESCE(`timestamp_nanos`, 1700000000123456789), `local_timestamp_micros` = COALESCE(`local_timestamp_micros`, DATETIME '1969-12-31 23:59:59.999999'), `local_timestamp_nanos` = COALESCE(`local_timestamp_nanos`, 1), `array` = CASE WHEN COALESCE(ARRAY_LENGTH(`array`), 0) = 0 THEN [1, 2] ELSE `array` END, `empty_array` = COALESCE(`empty_array`, JSON '[]'), `map` = COALESCE(`map`, JSON '{"k":0.5}') WHERE (`boolean` IS NULL) OR (`int` IS NULL) OR (`long` IS NULL) OR (`float` IS NULL) OR (`double` IS NULL) OR (`string` IS NULL) OR (`enum` IS NULL) OR (`bytes` IS NULL) OR (`fixed` IS NULL) OR (`decimal` IS NULL) OR (`uuid` IS NULL) OR (`date` IS NULL) OR (`time_millis` IS NULL) OR (`time_micros` IS NULL) OR (`timestamp_millis` IS NULL) OR (`timestamp_micros` IS NULL) OR (`timestamp_nanos` IS NULL) OR (`local_timestamp_micros` IS NULL) OR (`local_timestamp_nanos` IS NULL) OR (COALESCE(ARRAY_LENGTH(`array`), 0) = 0) OR (`empty_array` IS NULL) OR (`map` IS NULL);
 
 -- ==== a new table ====
 
@@ -166,10 +166,10 @@ ALTER TABLE `shop`.`t` ALTER COLUMN `units` SET DEFAULT 1;
 ALTER TABLE `shop`.`t` ALTER COLUMN `channel` SET DEFAULT 'web';
 
 -- Give the earlier rows the default of units, channel. Rewrites the table.
-UPDATE `shop`.`t` SET `units` = 1, `channel` = 'web' WHERE TRUE;
+UPDATE `shop`.`t` SET `units` = COALESCE(`units`, 1), `channel` = COALESCE(`channel`, 'web') WHERE (`units` IS NULL) OR (`channel` IS NULL);
 
 -- Fill units from units__long. Rewrites the table.
-UPDATE `shop`.`t` SET `units` = CAST(`units__long` AS FLOAT64) WHERE TRUE;
+UPDATE `shop`.`t` SET `units` = CASE WHEN `units` = 1 THEN CAST(`units__long` AS FLOAT64) ELSE `units` END WHERE `units` = 1;
 
 -- Describe buyer.
 ALTER TABLE `shop`.`t` ALTER COLUMN `buyer` SET OPTIONS (description = 'Who ordered.');

@@ -91,7 +91,7 @@ ALTER TABLE `shop`.`t`
   ADD COLUMN `channel` Nullable(String) DEFAULT 'web' COMMENT 'Where it was placed.';
 
 -- Fill units from units__long. Rewrites the table.
-ALTER TABLE `shop`.`t` UPDATE `units` = CAST(`units__long` AS Nullable(Float64)) WHERE TRUE SETTINGS mutations_sync = 2;
+ALTER TABLE `shop`.`t` UPDATE `units` = CASE WHEN `units` = 1 THEN CAST(`units__long` AS Nullable(Float64)) ELSE `units` END WHERE `units` = 1 SETTINGS mutations_sync = 2;
 
 -- Describe buyer, units__long.
 ALTER TABLE `shop`.`t`

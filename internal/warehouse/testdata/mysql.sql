@@ -82,7 +82,7 @@ ALTER TABLE `shop`.`t`
   ADD COLUMN `channel` LONGTEXT DEFAULT ('web') COMMENT 'Where it was placed.';
 
 -- Fill units from units__long. Blocks writes. Rewrites the table.
-UPDATE `shop`.`t` SET `units` = CAST(`units__long` AS DOUBLE) WHERE TRUE;
+UPDATE `shop`.`t` SET `units` = CASE WHEN `units` = 1 THEN CAST(`units__long` AS DOUBLE) ELSE `units` END WHERE `units` = 1;
 
 -- Describe buyer, units__long.
 ALTER TABLE `shop`.`t`
@@ -108,7 +108,7 @@ ALTER TABLE `shop`.`t` ADD COLUMN `address__zip` LONGTEXT;
 
 -- ==== a rebuild ====
 
--- Note: Run the statements on one connection, so that the lock lasts from the copy to the swap.
+-- Note: Run the statements on one connection, so that the lock lasts from the copy to the swap. A query that comes between the two renames finds no table.
 -- Note: The old table stays as t__old, a name that must be free. Grants, indexes, triggers and columns added by hand stay with it, and so may views.
 -- Note: Version 2 widens units, which MySQL cannot do in place without loss. A new column takes the name units, and the exact earlier values stay in units__long.
 

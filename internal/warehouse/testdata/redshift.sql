@@ -183,7 +183,7 @@ ALTER TABLE "shop"."t" ADD COLUMN "code__string" VARCHAR(65535);
 ALTER TABLE "shop"."t" ADD COLUMN "channel" VARCHAR(65535) DEFAULT 'web';
 
 -- Fill id from id__int, units from units__long, tax from tax__decimal_10_2. Blocks writes. Rewrites the table.
-UPDATE "shop"."t" SET "id" = COALESCE("id", CAST("id__int" AS BIGINT)), "units" = CAST("units__long" AS DOUBLE PRECISION), "tax" = COALESCE("tax", CAST("tax__decimal_10_2" AS DECIMAL(12,4))) WHERE TRUE;
+UPDATE "shop"."t" SET "id" = COALESCE("id", CAST("id__int" AS BIGINT)), "units" = CASE WHEN "units" = 1 THEN CAST("units__long" AS DOUBLE PRECISION) ELSE "units" END, "tax" = COALESCE("tax", CAST("tax__decimal_10_2" AS DECIMAL(12,4))) WHERE ("id" IS NULL AND "id__int" IS NOT NULL) OR ("units" = 1) OR ("tax" IS NULL AND "tax__decimal_10_2" IS NOT NULL);
 
 -- Describe id__int.
 COMMENT ON COLUMN "shop"."t"."id__int" IS 'The order''s number. Copied to id at version 2.';
