@@ -115,7 +115,7 @@ func (r *Registry) EditPolicy(ctx context.Context, source string, force bool, ed
 	return before, err
 }
 
-func (w *write) policy() Policy { return w.Source.Policy.Over(w.Defaults) }
+func (w *write) policy() Policy { return w.Source.Over(w.Defaults) }
 
 // scope names what a write is to, for a message.
 func (w *write) scope() string {

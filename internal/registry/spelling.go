@@ -21,7 +21,7 @@ func (r *Registry) equivalent(ctx context.Context, db Reader, c *candidate, vers
 	}
 	for _, v := range slices.Backward(versions) {
 		// A schema with its references written out finds the one that has them, but not the other way round.
-		if v.Schema.Fingerprint != fingerprint || len(c.References) > 0 && !slices.Equal(c.References, v.Schema.References) {
+		if v.Schema.Fingerprint != fingerprint || len(c.References) > 0 && !sameInAnyOrder(c.References, v.Schema.References) {
 			continue
 		}
 		if meaning, err := r.meaning(ctx, db, v.SchemaID); err != nil || meaning == wanted {
@@ -29,6 +29,10 @@ func (r *Registry) equivalent(ctx context.Context, db Reader, c *candidate, vers
 		}
 	}
 	return nil, nil
+}
+
+func sameInAnyOrder(a, b []Reference) bool {
+	return len(a) == len(b) && !slices.ContainsFunc(a, func(ref Reference) bool { return !slices.Contains(b, ref) })
 }
 
 // meaning is the identity of a stored schema in its plainest spelling.

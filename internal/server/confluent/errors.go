@@ -101,7 +101,11 @@ func translate(err error) *replyError {
 		return refuse(codeNoSchema, "Schema not found: %v", err)
 	}
 	problem := wire.Problem(err)
-	return refuse(code(err, problem.Status), "%s", problem.Detail)
+	reply := refuse(code(err, problem.Status), "%s", problem.Detail)
+	if reply.Code == codeInvalidSchema {
+		reply.Message = "Invalid schema: " + reply.Message
+	}
+	return reply
 }
 
 var (
