@@ -143,7 +143,7 @@ func (e *sourceError) Unwrap() error { return e.err }
 
 func (s sourceReader) Read(p []byte) (int, error) {
 	n, err := s.r.Read(p)
-	if err != nil && err != io.EOF { //nolint:errorlint // a failure may wrap io.EOF, but the end is never wrapped
+	if err != nil && err != io.EOF {
 		err = &sourceError{err}
 	}
 	return n, err
@@ -157,7 +157,7 @@ type faultReader struct {
 
 func (f faultReader) Read(p []byte) (int, error) {
 	n, err := f.r.Read(p)
-	if err != nil && err != io.EOF {
+	if err != nil && err != io.EOF { //nolint:errorlint // a failure may wrap io.EOF, but the end is never wrapped
 		err = asFault(err, f.format)
 	}
 	return n, err
