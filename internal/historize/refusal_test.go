@@ -77,7 +77,7 @@ func TestASmallInputIsCheckedAgainstALargeTable(t *testing.T) {
 		t.Errorf("the script reads every current row (%v):\n%s", err, script)
 	}
 	f.loadCounting(r, counts{1, 1, 0, 1})
-	f.refused(request(3, "", values("(1, 'a'), (1, 'a')")), historize.DuplicateKey)
+	_ = f.refused(request(3, "", values("(1, 'a'), (1, 'a')")), historize.DuplicateKey)
 }
 
 func TestBadRequests(t *testing.T) {

@@ -61,6 +61,11 @@ func (l *load) At() string       { return l.result.Granularity.literal(l.result.
 func (l *load) AtText() string   { return l.result.Granularity.Format(l.result.At) }
 func (l *load) End() string      { return l.result.Granularity.literal(endOfTime) }
 
+// Merges reports whether to compare in key order. Text is slow to sort under most collations.
+func (l *load) Merges() bool {
+	return !l.Sparse && !slices.ContainsFunc(l.Key, func(c column) bool { return c.from.Category != "N" && c.from.Category != "D" })
+}
+
 // Columns returns the input's columns, the key first.
 func (l *load) Columns() []column { return slices.Concat(l.Key, l.Values) }
 

@@ -41,6 +41,10 @@ CREATE TEMPORARY VIEW historize_source AS
 CREATE INDEX ON historize_change ({{.List "" .Key}});
 ANALYZE historize_change ({{.List "" .Key}}, {{.Change}});
 
+-- Reach a few changes through the primary key, where the planner would hash the whole table.
+SELECT set_config(method, ((SELECT count(*) FROM historize_change) * 20 > present_keys)::text, true)
+FROM historize_before, unnest(ARRAY['enable_hashjoin', 'enable_mergejoin']) method;
+
 {{template "undo" .}}
 
 -- End the rows that no longer hold.
@@ -119,6 +123,11 @@ ANALYZE historize_input ({{.List "" .Key}});
 {{- end}}
 
 CREATE TEMPORARY TABLE historize_change (LIKE historize_input, {{.Change}} text) ON COMMIT DROP;
+
+SELECT set_config(name, '256MB', true) FROM pg_settings WHERE name = 'work_mem' AND source = 'default';
+{{- if .Merges}}
+SET LOCAL enable_hashjoin = off; -- this key sorts faster than it hashes
+{{- end}}
 
 -- Keep only the keys that differ. One statement also counts the input, so both see the same rows.
 CREATE TEMPORARY TABLE historize_read ON COMMIT DROP AS
