@@ -1,11 +1,14 @@
 package vault
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"schemaregistry/internal/vault/model"
 )
@@ -65,23 +68,49 @@ func (p *Plan) Generate(templates *Templates) (*Script, error) {
 	if len(p.Problems) > 0 {
 		return nil, &FaultError{p}
 	}
-	g := &generator{design: p.design, templates: templates, present: slices.Clone(p.design.schemas)}
-	g.parts = []part{{stagingFile, "lock the vault", "SELECT " + vaultLock(g.schema, false) + ";"}}
+	g := &generator{design: p.design, present: slices.Clone(p.design.schemas)}
 	g.writeStaging()
 	g.writeTables()
 	g.write(metadataFile, "the metadata", "metadata.sql", metadata{g.schema, g.writeProcedures(), g.Loads, g.YAML()})
-	if g.err != nil {
-		return nil, g.err
+	parts, err := renderAll(templates, g.drafts)
+	if err != nil {
+		return nil, err
 	}
-	return &Script{g.parts}, nil
+	lock := part{stagingFile, "lock the vault", "SELECT " + vaultLock(g.schema, false) + ";"}
+	return &Script{slices.Insert(parts, 0, lock)}, nil
+}
+
+// draft is a part that is yet to be rendered.
+type draft struct {
+	part
+	template string
+	data     any
+}
+
+// renderAll uses every core, since templates take most of a large model's time.
+// It leaves out the parts that come out empty.
+func renderAll(templates *Templates, drafts []draft) ([]part, error) {
+	parts, errs, workers := make([]part, len(drafts)), make([]error, len(drafts)), runtime.GOMAXPROCS(0)
+	var rendering sync.WaitGroup
+	for first := range workers {
+		rendering.Go(func() {
+			for i := first; i < len(drafts); i += workers {
+				sql, err := templates.render(drafts[i].template, drafts[i].data)
+				if err != nil {
+					errs[i] = fmt.Errorf("write %s: %w", drafts[i].about, err)
+				}
+				parts[i] = part{drafts[i].file, drafts[i].about, strings.TrimSpace(sql)}
+			}
+		})
+	}
+	rendering.Wait()
+	return slices.DeleteFunc(parts, func(p part) bool { return p.sql == "" }), cmp.Or(errs...)
 }
 
 type generator struct {
 	*design
-	templates *Templates
-	present   []string // schemas
-	parts     []part
-	err       error // the first
+	present []string // schemas
+	drafts  []draft
 }
 
 // metadata is what metadata.sql is given.
@@ -93,15 +122,7 @@ type metadata struct {
 }
 
 func (g *generator) write(file, about, template string, data any) {
-	if g.err != nil {
-		return
-	}
-	sql, err := g.templates.render(template, data)
-	if err != nil {
-		g.err = fmt.Errorf("write %s: %w", about, err)
-	} else if sql = strings.TrimSpace(sql); sql != "" {
-		g.parts = append(g.parts, part{file, about, sql})
-	}
+	g.drafts = append(g.drafts, draft{part{file: file, about: about}, template, data})
 }
 
 // writeSchema leaves an existing schema alone: even IF NOT EXISTS needs a right that its owner may lack.

@@ -20,7 +20,7 @@ type SyntaxError struct {
 	Problem Problem
 }
 
-func (e *SyntaxError) Error() string { return e.Problem.Place.String() + ": " + e.Problem.Message }
+func (e *SyntaxError) Error() string { return fmt.Sprint(e.Problem.Place, ": ", e.Problem.Message) }
 
 func syntaxError(at Place, format string, args ...any) error {
 	return &SyntaxError{Problem{InvalidModel, "model", at, fmt.Sprintf(format, args...)}}

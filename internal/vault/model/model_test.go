@@ -127,7 +127,7 @@ func TestFaultsOfYAMLHaveALine(t *testing.T) {
 		"":                                  "line 1: the file is empty",
 		"hubs:\n  - a: b\n c: d":            "line 2: this is not YAML",
 		"hubs: []\n---\nhubs: []":           "line 2: a model is one YAML document",
-		"\nsatelites: []":                   `line 2: invalid_model: unknown key "satelites"`,
+		"\nsatellite: []":                   `line 2: invalid_model: unknown key "satellite"`,
 		"hubs: []\nhubs: []":                `line 2: invalid_model: the key "hubs" is given twice`,
 		"hubs:\n  name: a":                  "line 2: invalid_model: this should be a list",
 		"hubs: [{name: [a]}]":               "line 1: invalid_model: this should be a single value",
