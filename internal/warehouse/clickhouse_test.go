@@ -124,7 +124,8 @@ func TestOnClickHouse(t *testing.T) {
 		migrate(r)
 		r.From, r.To = 1, 2
 		migrate(r)
-		r.From, r.Comments = 2, map[string]string{"s": text}
+		r.History = append(r.History, warehouse.Version{Number: 3, Schema: r.History[1].Schema})
+		r.From, r.To, r.Comments = 2, 3, map[string]string{"s": text}
 		migrate(r)
 		table := "`" + strings.NewReplacer(`\`, `\\`, "`", "\\`").Replace(r.Table) + "`"
 		server.run(t, "INSERT INTO "+table+" (id) VALUES (1)")

@@ -68,10 +68,10 @@ func TestOnSpark(t *testing.T) {
 	})
 
 	s.plan("run", warehouse.Request{Table: "orders", History: orders(t), To: 1})
-	s.run("INSERT INTO orders VALUES (1, 'Ada', 10, 20, 9007199254740993, 1.25, 7, 'f', STRUCT('Ulm', 2), ARRAY(STRUCT(3)), ARRAY(4))")
+	s.run("INSERT INTO orders VALUES (1, 'Ada', 10, 20, 9007199254740993, 1.25, 0.25, 7, 'f', STRUCT('Ulm', 2), ARRAY(STRUCT(3)), ARRAY(4))")
 	s.plan("run", warehouse.Request{Table: "orders", History: orders(t), From: 1, To: 3, Strategy: "rebuild"})
 	s.expect("orders", map[string]string{
-		"buyer": "Ada", "south": "10.0", "units__long": "9007199254740993", "units": "9.007199254740992E15", "price": "1.2500", "channel": "web",
+		"buyer": "Ada", "south": "10.0", "units__long": "9007199254740993", "units": "9.007199254740992E15", "tax": "0.2500", "channel": "web",
 		"address.city": "Ulm", "address.zip": null, "lines[0].qty": "3.0", "lines[0].qty__long": "3", "scores": "[4.0]",
 	})
 
