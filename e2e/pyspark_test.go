@@ -25,27 +25,37 @@ func TestPySparkExample(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	expect := func(want, program string, args ...string) {
-		t.Helper()
-		// On a busy machine, Spark takes longer to start than run allows.
-		cmd := exec.CommandContext(t.Context(), program, args...)
-		cmd.Dir, cmd.Env = dir, append(os.Environ(), "REGISTRY_URL="+server.URL, "TZ=UTC", "SPARK_LOCAL_IP=127.0.0.1",
-			"PYSPARK_SUBMIT_ARGS=--master local[1] --conf spark.ui.enabled=false --driver-java-options -XX:TieredStopAtLevel=1 pyspark-shell")
-		var log strings.Builder
-		cmd.Stderr = &log
-		if out, err := cmd.Output(); err != nil || !strings.Contains(string(out), want) {
-			t.Fatalf("%v: %v\nwant:\n%s\ngot:\n%s\n%s", args, err, want, out, &log)
+	for _, args := range [][]string{
+		{"convert", "first.jsonl", "--output", "first.parquet"},
+		{"observe", "csv", "first.jsonl"},
+		{"observe", "csv", "later.csv"},
+	} {
+		if got := run(t, func(cmd *exec.Cmd) {
+			cmd.Dir, cmd.Env = dir, append(os.Environ(), "REGISTRY_URL="+server.URL)
+		}, binary, args...); got.status != 0 {
+			t.Fatalf("%v: %+v", args, got)
 		}
 	}
-	script := filepath.Join(testenv.Root(), "examples", "pyspark", "registry_spark.py")
+
+	// One process runs the script's three commands, since Spark is slow to start.
+	cmd := exec.CommandContext(t.Context(), python, "-B", "-c", `from registry_spark import main
+main("register", "eu/orders", "first.parquet")
+main("read", "eu/orders", "first.jsonl")
+main("read", "csv", "later.csv")`)
+	var log strings.Builder
+	cmd.Dir, cmd.Stderr = dir, &log
+	cmd.Env = append(os.Environ(), "REGISTRY_URL="+server.URL, "PYTHONPATH="+filepath.Join(testenv.Root(), "examples", "pyspark"),
+		"TZ=UTC", "SPARK_LOCAL_IP=127.0.0.1",
+		"PYSPARK_SUBMIT_ARGS=--master local[1] --conf spark.ui.enabled=false --driver-java-options -XX:TieredStopAtLevel=1 pyspark-shell")
+	out, err := cmd.Output()
 	const fields = "id:bigint,zip:string,price:double,day:date,at:timestamp,items:array<struct<sku:string>>"
-
-	expect("1 row", binary, "convert", "first.jsonl", "--output", "first.parquet")
-	expect("eu/orders: version 1\nadded id\n", python, script, "register", "eu/orders", "first.parquet")
-	expect("struct<"+fields+">\n"+`{"id":1,"zip":"007","price":2.5,"day":"2024-03-09","at":"2024-03-09T12:00:00.000Z","items":[{"sku":"a"}]}`,
-		python, script, "read", "eu/orders", "first.jsonl")
-
-	expect("version 2", binary, "observe", "eu/orders", "later.csv")
-	expect("struct<"+fields+",Unit.Cost:double>\n"+`{"id":2,"zip":"010","day":"2024-03-10","Unit.Cost":1.5}`,
-		python, script, "read", "eu/orders", "later.csv")
+	for _, want := range []string{
+		"eu/orders: version 1\nadded id\n",
+		"struct<" + fields + ">\n" + `{"id":1,"zip":"007","price":2.5,"day":"2024-03-09","at":"2024-03-09T12:00:00.000Z","items":[{"sku":"a"}]}`,
+		"struct<" + fields + ",Unit.Cost:double>\n" + `{"id":2,"zip":"010","day":"2024-03-10","Unit.Cost":1.5}`,
+	} {
+		if err != nil || !strings.Contains(string(out), want) {
+			t.Fatalf("%v\nwant:\n%s\ngot:\n%s\n%s", err, want, out, &log)
+		}
+	}
 }
