@@ -138,8 +138,9 @@ func (l *ledger) failed(status int) int {
 // awaitMore returns once n more writes are acknowledged.
 func (l *ledger) awaitMore(t *testing.T, n int) {
 	t.Helper()
-	want := l.acknowledged() + n
-	waitUntil(t, "writes are acknowledged", func() bool { return l.acknowledged() >= want })
+	for first, have := l.acknowledged(), 0; have < n; have = l.acknowledged() - first {
+		waitUntil(t, "another write is acknowledged", func() bool { return l.acknowledged()-first > have })
+	}
 }
 
 // audit checks, once the writers have stopped, that each acknowledged write is
