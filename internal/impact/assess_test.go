@@ -63,6 +63,8 @@ func TestAssessJudgesEachChange(t *testing.T) {
 		{name: "an absence", from: row(optionalA), to: row(optionalA), absences: absent("a"), follower: "wrong_results a", pinned: "wrong_results a"},
 		{name: "an absence of what a pin never had", pin: row(b), from: row(b, optionalA), to: row(b, optionalA), absences: absent("a"), follower: "wrong_results a"},
 		{name: "a return", from: row(optionalA), to: row(optionalA), absences: []compat.Change{{Kind: compat.Returned, Path: "a"}}, follower: "info a", pinned: "info a"},
+		{name: "gone for good", from: row(optionalA), to: row(optionalA), absences: []compat.Change{{Kind: compat.Removed, Path: "a"}},
+			follower: "breaks a", pinned: "wrong_results a"},
 		{name: "the worst wins", from: row(optionalA, b), to: row(optionalA), absences: absent("a"), follower: "breaks b", pinned: "breaks b"},
 		{name: "an old problem is not news", pin: row(field("a", "int")), from: row(a), to: row(a, b), reads: "a"},
 		{name: "nor an old change of meaning", pin: row(stamp("millis")), from: row(stamp("micros")), to: row(stamp("micros"), b), reads: "a"},

@@ -33,6 +33,12 @@ func (d *delta) seenThrough(version int, now *matching) []*finding {
 		switch {
 		case read && (c.Kind == compat.Absent || c.Kind == compat.Returned):
 			findings = append(findings, describe(c))
+		case read && c.Kind == compat.Removed:
+			// Only a field that is gone for good is removed and still in the schema.
+			f, _ := d.gone(c.Path)
+			f.severity = WrongResults
+			f.reason += fmt.Sprintf(" Version %d reads null in every new row.", version)
+			findings = append(findings, f)
 		case read && c.Kind != compat.Renamed || c.Kind == compat.Added:
 			f := describe(c)
 			f.severity, f.advice = Info, fmt.Sprintf("This makes no difference to it while it is pinned to version %d.", version)
