@@ -66,6 +66,9 @@ func (m *merger) observe(s sighting) {
 		before[f] = o.Position
 		was := o
 		if position, present := s.position[f]; present {
+			if m.loosened[f] { // all earlier data had a value, sampled or not
+				o.AlwaysPresent, o.AlwaysFilled, known = true, true, true
+			}
 			o.Position = position
 			o.see(s.columns[position], known, m.tabular)
 		} else if m.tabular && !m.added[f] || o.AlwaysPresent || m.loosened[f] {

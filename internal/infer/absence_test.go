@@ -53,6 +53,15 @@ func TestAbsenceFromAHandWrittenSchema(t *testing.T) {
 	}
 }
 
+func TestARequiredFieldThatComesEmptyIsAbsent(t *testing.T) {
+	for file, want := range map[string]string{"a,b,c\n1,,\n": "absent b", `{"a":1,"b":null,"c":null}`: "absent b", "a,b,c\n1,,\n2,3,\n": ""} {
+		s := handWritten(t, `a "int"`, `b "int"`, `c ["null","int"],"default":null`)
+		if got := absences(s.post(file, infer.MergeOptions{})); got != want {
+			t.Errorf("%q: got %q, want %q", file, got, want)
+		}
+	}
+}
+
 func TestLikelyRenames(t *testing.T) {
 	// A column whose name ends in $ holds text, and any other numbers.
 	file := func(header string) string {

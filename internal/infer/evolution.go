@@ -86,9 +86,6 @@ func (e *WrongFileError) Error() string {
 // checkRightFile compares a sample with the columns that the source has at
 // present. Keys that come and go in JSON are not counted, but one must match.
 func (m *merger) checkRightFile(columns []*Field) error {
-	if len(columns) == 0 {
-		return nil
-	}
 	e := &WrongFileError{}
 	matched := make(map[string]bool, len(columns))
 	for i, f := range Match(m.root, columns) {
@@ -109,7 +106,7 @@ func (m *merger) checkRightFile(columns []*Field) error {
 			e.Missing = append(e.Missing, f.Name)
 		}
 	}
-	if e.Matched+len(e.Missing) == 0 && len(matched) == 0 {
+	if e.Matched+len(e.Missing) == 0 && len(matched) == 0 && len(columns) > 0 {
 		e.Missing = others
 	}
 	if e.Expected = e.Matched + len(e.Missing); 2*e.Matched < e.Expected {

@@ -88,12 +88,12 @@ func Merge(latest *schema.Type, p *Profile, o MergeOptions) (Result, error) {
 			return Result{}, err
 		}
 	}
-	if !o.Force {
+	hasRows := p.Rows > 0 || p.rowless
+	if !o.Force && (hasRows || len(p.Fields) > 0) {
 		if err := m.checkRightFile(p.Fields); err != nil {
 			return Result{}, err
 		}
 	}
-	hasRows := p.Rows > 0 || p.rowless
 	m.mergeSample(p, hasRows)
 	if err := o.Evolution.admit(m.edits); err != nil {
 		return Result{}, err
@@ -118,7 +118,7 @@ type merger struct {
 	edits     []edit
 	touched   bool // by more than the edits
 	added     map[*schema.Field]bool
-	loosened  map[*schema.Field]bool // required until the sample lacked them
+	loosened  map[*schema.Field]bool // required until the sample had no value for them
 	sightings []sighting
 	absences  []compat.Change
 	warnings  []Warning
@@ -274,7 +274,10 @@ func (m *merger) mergeField(f *schema.Field, path string, column *Field) {
 	if column.declared != nil {
 		m.updateDoc(&f.Doc, column.declared.Doc)
 	}
-	m.mergeType(&f.Type, &f.Default, path, column)
+	required := !f.Type.Nullable()
+	if m.mergeType(&f.Type, &f.Default, path, column); required && f.Type.Nullable() && column.Total > 0 && column.Filled == 0 {
+		m.loosened[f] = true
+	}
 }
 
 // mergeType makes the type in slot hold a column's values. defaultValue is nil

@@ -4,13 +4,15 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"schemaregistry/internal/schema"
 )
 
 // Match returns the record's field for each column, or nil where it has none. A
 // column matches by the field's source name, then by its name or an alias, and
-// failing those whatever its case, spacing and punctuation. No field is used twice.
+// failing those whatever its case, spacing and punctuation. No field is used twice,
+// and none for a column in another currency.
 func Match(record *schema.Type, columns []*Field) []*schema.Field {
 	fields := make([]*schema.Field, len(columns))
 	free := slices.Clone(record.Fields)
@@ -31,6 +33,9 @@ func Match(record *schema.Type, columns []*Field) []*schema.Field {
 			}
 			key := rule.key(column.SourceName)
 			for queue := waiting[key]; len(queue) > 0 && fields[i] == nil; waiting[key] = queue {
+				if f := free[queue[0]]; f != nil && otherCurrency(f, column) {
+					break
+				}
 				fields[i], free[queue[0]], queue = free[queue[0]], nil, queue[1:]
 			}
 		}
@@ -47,6 +52,7 @@ var matchRules = []struct {
 	{sourceNameOf, caselessName},
 	{nameOf, exactName},
 	{aliasesOf, exactName},
+	{sourceNameOf, func(name string) string { return looseName(name) + currencySigns(name) }},
 	{sourceNameOf, looseName},
 	{nameOf, looseName},
 	{aliasesOf, looseName},
@@ -73,6 +79,24 @@ func looseName(name string) string {
 		}
 	}
 	return string(loose)
+}
+
+// otherCurrency tells "Price $" from "Price £", which make the same field name.
+func otherCurrency(f *schema.Field, column *Field) bool {
+	if f.SourceName == "" || f.SourceName == column.SourceName {
+		return false
+	}
+	ours, theirs := currencySigns(f.SourceName), currencySigns(column.SourceName)
+	return ours != "" && theirs != "" && ours != theirs
+}
+
+func currencySigns(name string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Sc, r) {
+			return r
+		}
+		return -1
+	}, name)
 }
 
 func isDigits(s string) bool { return strings.Trim(s, "0123456789") == "" }

@@ -198,6 +198,28 @@ func TestMergeNested(t *testing.T) {
 	}
 }
 
+func TestTextThatBecomesAStructureIsWarnedOf(t *testing.T) {
+	for file, want := range map[string]string{`{"a":{"x":1}}`: "held_as_text", `{"a":[1]}`: "held_as_text", `{"a":1}`: ""} {
+		if got := warningCodes(sampled(t, `{"a":"x"}`).post(file, infer.MergeOptions{})); got != want {
+			t.Errorf("%s: warnings = %q, want %q", file, got, want)
+		}
+	}
+}
+
+func TestAnotherCurrencyIsAnotherColumn(t *testing.T) {
+	const dollars, pounds = "id,Price $\n1,2\n", "id,Price £\n1,2\n"
+	if got := absences(sampled(t, dollars).post(pounds, infer.MergeOptions{})); got != "absent price>price_2" {
+		t.Errorf("got %q", got)
+	}
+	sampled(t, dollars, "id,price\n1,2\n").expect("id: ?long, price: ?long")
+	sampled(t, "Price $,Price €\n1,x\n", "price (€),price ($)\nx,1\n").expect("price: ?long, price_2: ?string")
+
+	s := sampled(t, dollars)
+	s.post(pounds, renaming("Price $", "Price £"))
+	s.post(pounds, renaming("Price $", "Price £"))
+	s.expect("id: ?long, price: ?long")
+}
+
 func TestAVariantMakesNoVersion(t *testing.T) {
 	const first = "Order ID,Price $,Price €,note,note\n1,1.5,x,a,2\n2,2,y,b,3\n"
 	for name, variant := range map[string]string{
@@ -291,6 +313,8 @@ func TestWrongFile(t *testing.T) {
 		{"half of the columns", []string{four}, "a,b,x\n1,2,3\n", infer.MergeOptions{}, false},
 		{"under half", []string{four}, "a,x,y\n1,2,3\n", infer.MergeOptions{}, true},
 		{"forced", []string{four}, "x\n1\n", infer.MergeOptions{Force: true}, false},
+		{"an object with no keys", []string{four}, "{}", infer.MergeOptions{}, true},
+		{"no keys where all come and go", []string{`{"a":1} {"b":2}`}, "{}", infer.MergeOptions{}, false},
 		{"only a header", []string{four}, "x,y\n", infer.MergeOptions{}, true},
 		{"absent columns do not count", []string{four, "a,b\n1,2\n"}, "a\n1\n", infer.MergeOptions{}, false},
 		{"renamed columns do", []string{four}, "a,x\n1,2\n", infer.MergeOptions{Renames: []infer.Rename{{"b", "x"}}}, false},

@@ -42,6 +42,9 @@ func (m *merger) mergeValues(slot **schema.Type, path string, column *Field) {
 	}
 	if m.satisfy(slot, path, d); column.Forced {
 		m.noteLooseFit(*slot, path, column.Type.String(), d)
+	} else if t := *slot; column.Type.Has(Record|Map|Array) && d.objects == nil && d.arrays == nil && slices.ContainsFunc(t.Members(), isText) {
+		m.looseFits = append(m.looseFits, fieldWarning(HeldAsText, path, column,
+			"%s now has values of type %s, which the schema's %s holds only as text", path, column.Type, t))
 	}
 }
 

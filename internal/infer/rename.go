@@ -83,6 +83,10 @@ func (m *merger) rename(r Rename, columns []*Field) error {
 		return m.join(r, site)
 	}
 	if column.Name == site.from.Name {
+		if otherCurrency(site.from, column) {
+			site.from.SourceName = column.SourceName
+			m.edits = append(m.edits, edit{Cause{Path: site.pathOf(site.from)}, "read it from " + column.SourceName, true})
+		}
 		return nil
 	}
 	old := *site.from
@@ -170,7 +174,10 @@ func fieldNamed(record *schema.Type, name string) *schema.Field {
 	if f := record.Field(name); f != nil || name == "" {
 		return f
 	}
-	return Match(record, []*Field{{SourceName: name}})[0]
+	if f := Match(record, []*Field{{SourceName: name}})[0]; f != nil {
+		return f
+	}
+	return record.Field(fieldName(name)) // by a header in another currency
 }
 
 func namesOf(record *schema.Type) []string {
