@@ -60,7 +60,12 @@ func prepare(ctx context.Context, from, to *client) (*plan, *Report, error) {
 		return nil, nil, err
 	}
 	order := f.vet(origin)
-	target, err := to.snapshot(ctx, names)
+	// The target's other subjects matter too: they may refer to the origin's, or have a mode that takes writes.
+	ours, err := to.subjects(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	target, err := to.snapshot(ctx, slices.Compact(slices.Sorted(slices.Values(slices.Concat(names, ours)))))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -92,11 +97,15 @@ func (p *plan) run(ctx context.Context, to *client) error {
 	return err
 }
 
-// modesDuring covers the registry, and each subject whose own mode would win over that.
+// modesDuring covers the registry, and each subject whose own mode would
+// refuse the copy's writes or take another client's.
 func (p *plan) modesDuring() map[string]string {
-	during := map[string]string{}
-	for name := range p.written {
-		if during[""] = importMode; p.modesBefore[name] != "" {
+	if len(p.written) == 0 {
+		return nil
+	}
+	during := map[string]string{"": importMode}
+	for name, mode := range p.modesBefore {
+		if mode == readWriteMode || mode != "" && p.written[name] {
 			during[name] = importMode
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -46,6 +47,13 @@ func expect(t *testing.T, s *regtest.Server, path, want string) {
 	t.Helper()
 	if got := s.Do(t, http.MethodGet, path, "").Body; !strings.Contains(got, want) {
 		t.Errorf("GET %s\n got %s\nwant %s", path, got, want)
+	}
+}
+
+func expectWarnings(t *testing.T, report *mirror.Report, parts ...string) {
+	t.Helper()
+	if !slices.EqualFunc(report.Warnings, parts, strings.Contains) {
+		t.Errorf("warnings:\n got %q\nwant %q", report.Warnings, parts)
 	}
 }
 
@@ -126,12 +134,50 @@ func TestCopyKeepsWhatOnlyTheTargetHas(t *testing.T) {
 	mustCopy(t, target, origin.URL)
 	do(t, origin, "DELETE /subjects/a")
 	do(t, target, register("a", `"long"`), `PUT /config/a {"compatibility":"NONE"}`, `PUT /mode/a {"mode":"READONLY"}`, "DELETE /subjects/b")
-	if report := mustCopy(t, target, origin.URL); len(report.Warnings) != 1 || !strings.Contains(report.Warnings[0], "stays deleted") {
-		t.Errorf("warnings: %q", report.Warnings)
-	}
+	expectWarnings(t, mustCopy(t, target, origin.URL), `version 1 of "b" was deleted here`, `version 2 of "a" is not in the origin`)
 	expect(t, target, "/subjects/a/versions", "[2]")
 	expect(t, target, "/config/a", "NONE")
 	expect(t, target, "/mode/a", "READONLY")
+}
+
+func TestADeletedVersionStaysLiveForASchemaThatOnlyTheTargetHas(t *testing.T) {
+	t.Parallel()
+	origin, target := regtest.Start(t, regtest.Options{}), regtest.Start(t, regtest.Options{})
+	do(t, origin, register("z%2Faddress", address))
+	mustCopy(t, target, origin.URL)
+	do(t, origin, "DELETE /subjects/z%2Faddress", `PUT /config {"compatibility":"FULL"}`)
+	do(t, target, register("ours", customer, toAddress))
+	expectWarnings(t, mustCopy(t, target, origin.URL), `version 1 of "ours" refers to it`)
+	expect(t, target, "/subjects", `["ours","z/address"]`)
+	expect(t, target, "/config", "FULL")
+}
+
+func TestASubjectsOwnModeLetsNoClientTakeAnIDDuringACopy(t *testing.T) {
+	t.Parallel()
+	var rival atomic.Pointer[func()]
+	origin, target := regtest.Start(t, regtest.Options{}), regtest.Start(t, regtest.Options{Wrap: func(next http.Handler) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if r.Method == http.MethodPost && r.URL.Path == "/subjects/new/versions" {
+				(*rival.Load())()
+			}
+			next.ServeHTTP(w, r)
+		})
+	}})
+	rival.Store(new(func() {
+		for _, subject := range []string{"copied", "ours"} {
+			if reply := target.Do(t, http.MethodPost, "/subjects/"+subject+"/versions", `{"schema":"\"long\""}`); !strings.Contains(reply.Body, "IMPORT") {
+				t.Errorf("a write to %s during the copy got %s", subject, reply.Body)
+			}
+		}
+	}))
+	do(t, origin, register("copied", `"int"`), `PUT /mode/copied {"mode":"READWRITE"}`)
+	mustCopy(t, target, origin.URL)
+	do(t, target, register("ours", `"int"`), `PUT /mode/ours {"mode":"READWRITE"}`)
+	do(t, origin, register("new", `"string"`))
+	mustCopy(t, target, origin.URL)
+	expect(t, target, "/schemas/ids/2/schema", `"string"`)
+	expect(t, target, "/mode/copied", "READWRITE")
+	expect(t, target, "/mode/ours", "READWRITE")
 }
 
 func TestCopyCopesWithConfluentsHabits(t *testing.T) {
@@ -151,11 +197,8 @@ func TestCopyCopesWithConfluentsHabits(t *testing.T) {
 				"/config/odd": `{"compatibilityLevel":"NONE","compatibilityGroup":"major"}`,
 			}}
 			target := regtest.Start(t, regtest.Options{})
-			warnings := mustCopy(t, target, origin.start(t)).Warnings
-			want := []string{"compatibilityGroup", `version 1 of "odd" is kept`, "metadata", `version 1 of "customer" refers to it`}
-			if !cmp.Equal(want, warnings, cmp.Comparer(func(a, b string) bool { return strings.Contains(a, b) || strings.Contains(b, a) })) {
-				t.Errorf("warnings:\n got %q\nwant %q", warnings, want)
-			}
+			expectWarnings(t, mustCopy(t, target, origin.start(t)),
+				"compatibilityGroup", `version 1 of "odd" is kept`, "metadata", `version 1 of "customer" refers to it`)
 			expect(t, target, "/subjects", `["customer","odd","z/address"]`)
 			expect(t, target, "/schemas/ids/7/schema", badDefault)
 			expect(t, target, "/schemas/ids/9/versions", `[{"subject":"odd","version":3}]`)

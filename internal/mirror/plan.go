@@ -50,7 +50,7 @@ func (f *findings) vetIDs(ctx context.Context, target *client, add []*version) e
 	return err
 }
 
-// plan compares two snapshots of the same subjects. order has the origin's versions.
+// plan compares two snapshots. The target's has all of the origin's subjects. order has the origin's versions.
 func (f *findings) plan(origin, target *snapshot, order []*version) *plan {
 	p := &plan{
 		configs: map[string]config{}, modesBefore: map[string]string{}, modesAfter: map[string]string{},
@@ -69,13 +69,25 @@ func (f *findings) plan(origin, target *snapshot, order []*version) *plan {
 			f.warn("%s was deleted here, and stays deleted", v.place)
 		}
 	}
-	f.planDeletes(p, order, held)
+	wanted := map[string]settings{}
+	for _, s := range origin.subjects {
+		wanted[s.name] = s.settings
+	}
+	copied := byPlace(order)
+	ours := slices.DeleteFunc(target.versions(), func(v *version) bool { return v.deleted || copied[v.place] != nil })
+	for _, v := range ours {
+		// It may have been registered here, or deleted there for good.
+		if _, shared := wanted[v.Subject]; shared {
+			f.warn("%s is not in the origin, and stays live here", v.place)
+		}
+	}
+	f.planDeletes(p, slices.Concat(order, ours), held)
 
 	// A registry without modes takes writes. This also ends an IMPORT that a killed run left behind.
 	origin.global.mode = cmp.Or(origin.global.mode, readWriteMode)
 	p.planSettings("", origin.global, target.global)
-	for i, s := range origin.subjects {
-		p.planSettings(s.name, s.settings, target.subjects[i].settings)
+	for _, s := range target.subjects {
+		p.planSettings(s.name, wanted[s.name], s.settings)
 	}
 	if mode := origin.global.mode; mode != readWriteMode {
 		f.warn("the registry is in %s mode, as its origin is: PUT /mode changes that", mode)
@@ -83,6 +95,7 @@ func (f *findings) plan(origin, target *snapshot, order []*version) *plan {
 	return p
 }
 
+// planDeletes takes the origin's versions, and after them the live ones that only the target has.
 func (f *findings) planDeletes(p *plan, order []*version, held map[place]*version) {
 	// Confluent has not always kept a version from being deleted while another refers to it.
 	needed := map[place]place{}
