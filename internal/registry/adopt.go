@@ -13,7 +13,8 @@ import (
 // that Avro can parse, since the id is already in users' messages. Adopting
 // the same version again changes nothing.
 func (r *Registry) Adopt(ctx context.Context, source string, p Proposal, id, number int) (*Outcome, error) {
-	if err := admitWrite(ctx, source, WriteOptions{}); err != nil {
+	// All sources draw on one range of ids, and a high one would use it up for the others.
+	if err := cmp.Or(admitWrite(ctx, source, WriteOptions{}), CallerOf(ctx).needWholeRegistry()); err != nil {
 		return nil, err
 	}
 	if id < 1 || id > math.MaxInt32 {

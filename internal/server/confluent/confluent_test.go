@@ -137,6 +137,11 @@ func TestTokens(t *testing.T) {
 		GET / => {}
 		GET /subjects => error 40101
 		GET /schemas/ids/2/ => error 40101`)
+	play(t, as("admin", "ops."), `
+		# ids are the whole registry's, so a token with a prefix cannot choose one
+		PUT /mode/ops.a {"mode":"IMPORT"} => ok
+		POST /subjects/ops.a/versions {"schema":@V3,"id":2147483647} => error 40301 whole registry
+		POST /subjects/ops.a/versions {"schema":@V3,"id":2} => error 40301 whole registry`)
 	play(t, as("reader", ""), `
 		# a reader reads, looks up and checks
 		POST /subjects/crm.a {"schema":@V1} => ok
