@@ -12,7 +12,10 @@ import (
 )
 
 // prefixes are the paths that belong to this face, known routes or not.
-var prefixes = []string{"/subjects", "/schemas", "/compatibility", "/config", "/mode", "/contexts", "/v1/metadata"}
+var prefixes = []string{
+	"/subjects", "/schemas", "/compatibility", "/config", "/mode", "/contexts", "/v1/metadata",
+	"/associations", "/dek-registry", "/exporters",
+}
 
 type face struct{ registry *registry.Registry }
 

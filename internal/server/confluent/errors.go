@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strings"
 
 	"schemaregistry/internal/compat"
 	"schemaregistry/internal/registry"
@@ -103,7 +104,11 @@ func translate(err error) *replyError {
 	problem := wire.Problem(err)
 	reply := refuse(code(err, problem.Status), "%s", problem.Detail)
 	if reply.Code == codeInvalidSchema {
-		reply.Message = "Invalid schema: " + reply.Message
+		rest, said := strings.CutPrefix(reply.Message, "invalid schema")
+		if !said {
+			rest = ": " + rest
+		}
+		reply.Message = "Invalid schema" + rest
 	}
 	return reply
 }
