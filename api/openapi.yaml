@@ -1195,7 +1195,7 @@ components:
     forceNew: {name: force_new, in: query, description: "Make the schema the latest again, though an older version has it.", schema: {type: boolean}}
     ifMatch: {name: If-Match, in: header, description: "The latest version's `ETag`. If that has moved, the answer is 412.", schema: {type: string}}
     ifNoneMatch: {name: If-None-Match, in: header, description: "An `ETag`. If it is still current, the answer is 304.", schema: {type: string}}
-    rows: {name: rows, in: query, description: "Read only this many rows. By default, all.", schema: {type: integer, format: int64}}
+    rows: {name: rows, in: query, description: "Read only this many rows, which makes a sample `partial`. By default, all.", schema: {type: integer, format: int64}}
     fileKind: {name: format, in: query, description: "Such as `csv`, `json` or `xlsx`. By default, the bytes decide.", schema: {type: string}}
     delimiter: {name: delimiter, in: query, description: "One character, or `tab`, `comma`, `semicolon`, `pipe` or `space`.", schema: {type: string}}
     header: {name: header, in: query, description: Whether the first row names the columns., schema: {type: boolean}, x-go-type-skip-optional-pointer: false}
@@ -1315,9 +1315,9 @@ components:
             status: 409
             title: Conflict
             code: incompatible
-            detail: 'source "sales" is BACKWARD and refuses this schema: region: version 2 has no such field, and it has no default'
+            detail: 'source "sales" is BACKWARD and refuses this schema: region has no default, and is missing from version 2'
             problems:
-              - {code: missing_default, path: region, message: "version 2 has no such field, and it has no default", fix: give region a default, version: 2}
+              - {code: missing_default, path: region, message: "region has no default, and is missing from version 2", fix: give region a default, version: 2}
     Failure:
       description: What went wrong, and where.
       content:

@@ -730,7 +730,7 @@ type InferParams struct {
 	// Name The name of the schema's record.
 	Name string `form:"name,omitempty" json:"name,omitempty,omitzero"`
 
-	// Rows Read only this many rows. By default, all.
+	// Rows Read only this many rows, which makes a sample `partial`. By default, all.
 	Rows Rows `form:"rows,omitempty" json:"rows,omitempty,omitzero"`
 
 	// Format Such as `csv`, `json` or `xlsx`. By default, the bytes decide.
@@ -865,7 +865,7 @@ type ObserveParams struct {
 	// Force Accept a file that has under half of the source's columns.
 	Force bool `form:"force,omitempty" json:"force,omitempty,omitzero"`
 
-	// Rows Read only this many rows. By default, all.
+	// Rows Read only this many rows, which makes a sample `partial`. By default, all.
 	Rows Rows `form:"rows,omitempty" json:"rows,omitempty,omitzero"`
 
 	// Format Such as `csv`, `json` or `xlsx`. By default, the bytes decide.

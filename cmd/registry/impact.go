@@ -13,7 +13,7 @@ type impactCommand struct {
 }
 
 func (*impactCommand) Help() string {
-	return `Up to the latest version, the fields that are absent now count too. Examples:
+	return `Without versions, the fields that are absent now count too. Examples:
 
   registry impact sales
   registry impact sales 1 3`

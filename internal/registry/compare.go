@@ -49,10 +49,10 @@ func (r *Registry) Diff(ctx context.Context, source string, span Span) (Comparis
 	return c, err
 }
 
-// Impact returns whom the changes between two versions hit. If the span ends
-// at the latest, the fields that count as absent or gone are those that are now.
+// Impact returns whom the changes between two versions hit. If the span has no start
+// and ends at the latest, the fields that count as absent or gone are those that are now.
 func (r *Registry) Impact(ctx context.Context, source string, span Span) (Comparison, error) {
-	c, situation, err := r.compare(ctx, source, span, true)
+	c, situation, err := r.compare(ctx, source, span, span.From == nil)
 	if err != nil {
 		return Comparison{}, err
 	}

@@ -110,10 +110,11 @@ func (w *write) fallBackTo(v Version) (effect Effect, err error) {
 			return Effect{}, err
 		}
 	}
-	if _, err := w.keepObserved(tree); err != nil || w.Latest == nil {
+	absences, err := w.restoreObserved(v, tree)
+	if err != nil || w.Latest == nil {
 		return Effect{}, err
 	}
-	return w.effect(tree, nil)
+	return w.effect(tree, absences)
 }
 
 func (w *write) purge(h *history, numbers []int) error {

@@ -63,9 +63,9 @@ type IncompatibleError struct {
 
 func (e *IncompatibleError) Error() string {
 	const shown = 3
-	var list []string
+	var list []string // each message starts with its path
 	for _, p := range e.Problems[:min(shown, len(e.Problems))] {
-		list = append(list, strings.TrimPrefix(p.Path+": "+p.Message, ": "))
+		list = append(list, p.Message)
 	}
 	if more := len(e.Problems) - shown; more > 0 {
 		list = append(list, fmt.Sprintf("and %d more", more))

@@ -41,7 +41,8 @@ func (x *fieldIndex) readUntil(found func() bool) error {
 		}
 		for _, p := range tree.Paths() {
 			x.paths[p.Path] = true
-			for _, spelling := range []string{p.Path, strings.TrimSuffix(p.Path, p.Field.Name) + p.Field.SourceName} {
+			header := strings.TrimSuffix(p.Path, p.Field.Name) + p.Field.SourceName
+			for _, spelling := range []string{p.Path, header, strings.ReplaceAll(p.Path, "[]", "")} {
 				if spelling = strings.ToLower(spelling); x.spellings[spelling] == "" {
 					x.spellings[spelling] = p.Path
 				}
@@ -70,8 +71,8 @@ func (x *fieldIndex) check(place string, paths []string) error {
 	return nil
 }
 
-// respell returns the path of a field that another tool names in another case
-// or by its header, or name itself if there is none.
+// respell returns the path of a field that another tool names in another case, by
+// its header or without the [] of its arrays, or name itself if there is none.
 func (x *fieldIndex) respell(name string) (string, error) {
 	lower := strings.ToLower(name)
 	if err := x.readUntil(func() bool { return x.spellings[lower] != "" }); err != nil {

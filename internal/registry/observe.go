@@ -65,6 +65,8 @@ func (r *Registry) Observe(ctx context.Context, source string, file io.Reader, o
 	if _, err := io.Copy(digest, io.LimitReader(file, r.config.SampleLimits.MaxBytes)); err != nil {
 		return nil, nil, fmt.Errorf("read the sample: %w", err)
 	}
+	// The rows left unread may hold what those read lack.
+	o.Partial = o.Partial || o.Rows > 0 && profile.Rows >= o.Rows
 	entry := Sample{Name: o.Name, SHA256: hex.EncodeToString(digest.Sum(nil)), Bytes: digest.bytes, Rows: profile.Rows, Partial: o.Partial}
 	outcome, err := r.writeVersion(ctx, Target{Source: source}, o.WriteOptions, func(w *write) (*Outcome, error) {
 		outcome, err := w.merge(profile, o)

@@ -33,25 +33,59 @@ func (w *write) saveObserved(before, after []infer.Observed) {
 	}
 }
 
-// keepObserved forgets the fields that a new latest schema, nil for none, does
-// not have, and returns the rest.
+// keepObserved forgets the fields that a new latest schema does not have, and returns the rest.
 func (w *write) keepObserved(latest *schema.Type) ([]infer.Observed, error) {
 	before, err := w.observed()
-	if err != nil || len(before) == 0 {
+	if err != nil {
 		return nil, err
 	}
-	var has map[string]bool
-	if latest != nil {
-		has = pathSet(latest)
+	kept := within(before, latest)
+	w.saveObserved(before, kept)
+	return kept, nil
+}
+
+// restoreObserved goes back to the absences of an earlier version, whose schema
+// is tree, and returns those that start and end by that. Otherwise a bad file's
+// absences would outlive its version, and disarm the guard against wrong files.
+func (w *write) restoreObserved(v Version, tree *schema.Type) ([]compat.Change, error) {
+	before, err := w.observed()
+	if err != nil {
+		return nil, err
 	}
-	kept := slices.DeleteFunc(slices.Clone(before), func(field infer.Observed) bool { return !has[fieldOf(field.Path)] })
+	kept := within(before, tree)
+	started, ended := without(v.Absences, slices.Concat(absent(kept), gone(kept))), without(absent(kept), v.Absences)
+	at := make(map[string]int, len(kept))
+	for i, field := range kept {
+		at[field.Path] = i
+	}
+	for i, change := range ended {
+		ended[i] = compat.Change{Kind: compat.Returned, Path: change.Path}
+		kept[at[change.Path]].Absent, kept[at[change.Path]].LikelyRenamedTo = false, ""
+	}
+	for _, change := range started {
+		if _, known := at[change.Path]; !known {
+			at[change.Path] = len(kept)
+			kept = append(kept, infer.Observed{Path: change.Path, AlwaysPresent: true})
+		}
+		kept[at[change.Path]].Absent, kept[at[change.Path]].LikelyRenamedTo = true, change.LikelyRenamedTo
+	}
+	w.saveObserved(before, kept)
+	return append(started, ended...), nil
+}
+
+// within returns the fields that a schema, nil for none, has.
+func within(observed []infer.Observed, tree *schema.Type) []infer.Observed {
+	if tree == nil || len(observed) == 0 {
+		return nil
+	}
+	has := pathSet(tree)
+	kept := slices.DeleteFunc(slices.Clone(observed), func(field infer.Observed) bool { return !has[fieldOf(field.Path)] })
 	for i := range kept {
 		if !has[kept[i].LikelyRenamedTo] {
 			kept[i].LikelyRenamedTo = ""
 		}
 	}
-	w.saveObserved(before, kept)
-	return kept, nil
+	return kept
 }
 
 // absent lists the fields that are absent and still expected.

@@ -46,7 +46,7 @@ func decodeJSON(body []byte, into any) error {
 		return nil
 	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return invalid(wrong.Field, "at %s there is a JSON %s, where %s belongs", place(body, wrong.Offset), wrong.Value, jsonKind(wrong.Type))
+		return invalid(strings.TrimPrefix(wrong.Field, "SourcePatch."), "at %s there is a JSON %s, where %s belongs", place(body, wrong.Offset), wrong.Value, jsonKind(wrong.Type))
 	}
 	if key, unquoteErr := strconv.Unquote(strings.TrimPrefix(err.Error(), "json: unknown field ")); unquoteErr == nil {
 		return invalid("body", "there is no key %q%s", key, suggest.Hint(key, jsonKeys(reflect.TypeOf(into))))

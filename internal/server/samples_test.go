@@ -26,6 +26,7 @@ func TestAnAbsenceIsReportedWhenItStartsAndWhenItEnds(t *testing.T) {
 	}{
 		{"the same file", "", monday, nil, nil},
 		{"a partial file starts none", "?partial=true", withoutUnits, nil, nil},
+		{"nor does one that is read in part", "?rows=1", "day,store_id,units,daily_sales\n2026-03-05,0042,,1.5\n2026-03-05,0107,3,1.5\n", nil, nil},
 		{"a dry run reports it and keeps nothing", "?dry_run=true", withoutUnits, []string{"absent units"}, nil},
 		{"it starts", "", withoutUnits, []string{"absent units"}, []string{"units"}},
 		{"it goes on", "", withoutUnits, nil, []string{"units"}},
@@ -74,6 +75,16 @@ func TestRenames(t *testing.T) {
 	}
 }
 
+func TestDeletingARenameBringsItsAbsenceBack(t *testing.T) {
+	s := start(t)
+	s.post(201, "sales/samples", monday)
+	s.post(201, "sales/samples", tuesday)
+	s.post(201, "sales/renames", `{"from": "daily_sales", "to": "total_day_sales"}`)
+	s.call(200, "DELETE /v1/sources/sales/versions/3", "")
+	equal(t, "likely renames", map[string]string{"daily_sales": "total_day_sales"}, as[api.Source](s.call(200, "GET /v1/sources/sales", "")).LikelyRenames)
+	equal(t, "the next file's changes", nil, s.post(200, "sales/samples", tuesday).Changes)
+}
+
 func TestWhatASourceRefusesOfAFile(t *testing.T) {
 	const stranger = "name,email\nAda,ada@example.com\n"
 	for _, tc := range []struct{ name, settings, file, code, detail string }{
@@ -97,8 +108,9 @@ func TestWhatASourceRefusesOfAFile(t *testing.T) {
 		s.post(201, "sales/samples", monday)
 		s.post(201, "sales/samples?force=true", stranger)
 		s.call(200, "DELETE /v1/sources/sales/versions/2", "")
-		equal(t, "the version that holds the usual file", 1, s.post(200, "sales/samples", monday).Version)
 		equal(t, "absent", nil, s.absent())
+		s.refused(409, api.CodeWrongFile, "force", "POST /v1/sources/sales/samples", "day,p,q,r\n2026-03-04,1,2,3\n")
+		equal(t, "the version that holds the usual file", 1, s.post(200, "sales/samples", monday).Version)
 	})
 }
 
