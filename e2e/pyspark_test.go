@@ -11,10 +11,10 @@ import (
 )
 
 func TestPySparkExample(t *testing.T) {
-	if os.Getenv("REGISTRY_TEST_PYSPARK") == "" {
-		t.Skip("opt-in: set REGISTRY_TEST_PYSPARK=1, with the python of conda-forge's pyspark on PATH")
+	python := os.Getenv("REGISTRY_TEST_PYSPARK")
+	if python == "" {
+		t.Skip("opt-in: set REGISTRY_TEST_PYSPARK to a python that has pyspark (conda-forge: pyspark openjdk=17)")
 	}
-	python := testenv.Program(t, "python", "install pyspark and openjdk from conda-forge")
 	dir := t.TempDir()
 	server := serve(t, filepath.Join(dir, "registry.db"))
 	for name, text := range map[string]string{

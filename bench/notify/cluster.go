@@ -1,20 +1,16 @@
 package main
 
 import (
-	"bufio"
 	"context"
 	"crypto/rand"
-	"encoding/json"
-	"fmt"
-	"io"
 	"net/url"
-	"os/exec"
 	"slices"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
 
 	"schemaregistry/api"
+	"schemaregistry/bench/internal/process"
 )
 
 // cluster is a new database and the servers on it.
@@ -55,26 +51,10 @@ func (c *cluster) close() {
 
 // serve starts a server that reaches the database at the given URL.
 func (c *cluster) serve(ctx context.Context, database *url.URL) (*api.Client, error) {
-	cmd := exec.CommandContext(ctx, c.program, "serve", "--listen", "127.0.0.1:0", "--log-format", "json")
-	cmd.Env = append(cmd.Environ(), "REGISTRY_DATABASE="+database.String())
-	log, err := cmd.StderrPipe()
-	if err == nil {
-		err = cmd.Start()
-	}
+	server, err := process.Start(ctx, c.program, database.String())
 	if err != nil {
 		return nil, err
 	}
-	c.undo = append(c.undo, func() {
-		_ = cmd.Process.Kill()
-		_ = cmd.Wait()
-	})
-	var last string
-	for lines := bufio.NewScanner(log); lines.Scan(); last = lines.Text() {
-		var entry struct{ Msg, URL string }
-		if json.Unmarshal(lines.Bytes(), &entry) == nil && entry.Msg == "listening" {
-			go io.Copy(io.Discard, log) //nolint:errcheck // it ends with the server
-			return &api.Client{URL: entry.URL}, nil
-		}
-	}
-	return nil, fmt.Errorf("the server ended: %s", last)
+	c.undo = append(c.undo, server.Stop)
+	return server.Client, nil
 }
