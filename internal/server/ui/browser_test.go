@@ -8,6 +8,7 @@ import (
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 
 	"schemaregistry/internal/registry"
 )
@@ -20,7 +21,8 @@ func TestTheStoryInChromium(t *testing.T) {
 	b.see("No sources yet")
 	b.drop(example("monday.csv"))
 	b.see("monday.csv would start monday at version 1")
-	b.do(chromedp.SetValue("#upload input[name=source]", "sales"))
+	b.do(chromedp.SetValue("#upload input[name=source]", "sale"), chromedp.SendKeys("#upload input[name=source]", kb.End+"s"))
+	equal(t, "an outdated preview is disabled", true, evaluate[bool](b, `document.querySelector("#register button").disabled`))
 	b.click("Preview again")
 	b.see("would start sales at version 1", "5 rows", "daily_sales")
 	equal(t, "the version after a preview", 0, s.latest("sales"))

@@ -82,7 +82,7 @@ func newFieldRow(p schema.PathField) fieldRow {
 func shortType(t *schema.Type) string {
 	switch sole := t.Sole(); {
 	case sole == nil:
-		return strings.TrimPrefix(t.String(), "null | ")
+		return withoutNull(t.String())
 	case sole.Kind == schema.Record || sole.Kind == schema.Enum:
 		return sole.Kind.String()
 	case sole.Items != nil:
@@ -91,3 +91,5 @@ func shortType(t *schema.Type) string {
 		return sole.String()
 	}
 }
+
+func withoutNull(typeName string) string { return strings.TrimPrefix(typeName, "null | ") }

@@ -32,88 +32,117 @@ type cell struct {
 	Change  *compat.Change
 }
 
-// newGrid takes the timeline newest first. treeOf gives an empty schema for version 0.
-func newGrid(r *http.Request, timeline []step, treeOf func(number int) (*schema.Type, error), absentNow []compat.Change, hasNow bool) (grid, error) {
+// newGrid takes the timeline newest first, and now, the fields absent at present, if it ends at the newest version.
+func newGrid(r *http.Request, timeline []step, fields *presence, now []compat.Change, hasNow bool) grid {
 	g := grid{Columns: slices.Clone(timeline), HasNow: hasNow, Filter: strings.TrimSpace(param(r, "field")), OnlyChanged: param(r, "changed") != ""}
 	slices.Reverse(g.Columns)
-	order, has, err := presence(timeline, treeOf)
-	if err != nil {
-		return grid{}, err
+	var columns []gridColumn
+	for _, s := range g.Columns {
+		columns = append(columns, gridColumn{fields.in[s.Previous], fields.in[s.Number], byField(s.Changes, s.Absences), s.Previous == 0})
 	}
-	changes := make([]map[string]*compat.Change, len(g.Columns))
-	for i, column := range g.Columns {
-		changes[i] = byField(column.Changes, column.Absences)
+	if hasNow {
+		latest := fields.in[timeline[max(0, slices.IndexFunc(timeline, func(s step) bool { return !s.Deleted }))].Number]
+		columns = append(columns, gridColumn{before: latest, after: latest, changes: byField(now)})
 	}
-	now := byField(absentNow)
-	latest := timeline[max(0, slices.IndexFunc(timeline, func(s step) bool { return !s.Deleted }))].Number
-	for _, path := range order {
-		if !containsFold(path, g.Filter) {
-			continue
+	shown := slices.DeleteFunc(fields.order(timeline), func(field int) bool {
+		path := fields.paths[field]
+		changed := func(c gridColumn) bool { return !c.first && c.cell(field, path).Change != nil }
+		return !containsFold(path, g.Filter) || g.OnlyChanged && !slices.ContainsFunc(columns, changed)
+	})
+	shown, g.Pager = paginate(r, shown, fieldPage)
+	for _, field := range shown {
+		row := gridRow{Path: fields.paths[field]}
+		for _, c := range columns {
+			row.Cells = append(row.Cells, c.cell(field, row.Path))
 		}
-		row, changed := gridRow{Path: path}, false
-		for i, column := range g.Columns {
-			c := newCell(has[path][column.Previous], has[path][column.Number], changes[i][path])
-			row.Cells, changed = append(row.Cells, c), changed || c.Change != nil && column.Previous != 0
-		}
-		if hasNow {
-			row.Cells, changed = append(row.Cells, cell{Present: has[path][latest], Change: now[path]}), changed || now[path] != nil
-		}
-		if changed || !g.OnlyChanged {
-			g.Rows = append(g.Rows, row)
-		}
+		g.Rows = append(g.Rows, row)
 	}
-	g.Rows, g.Pager = paginate(r, g.Rows, fieldPage)
-	return g, nil
+	return g
 }
 
-// presence lists the paths of the timeline's versions and of those that they
-// follow, the newest version's first, and says which versions have each.
-func presence(timeline []step, treeOf func(int) (*schema.Type, error)) (order []string, has map[string]map[int]bool, err error) {
-	has = map[string]map[int]bool{}
-	read := map[int]bool{}
-	for _, step := range timeline {
-		for _, number := range []int{step.Number, step.Previous} {
-			if read[number] {
-				continue
-			}
-			read[number] = true
-			tree, err := treeOf(number)
-			if err != nil {
-				return nil, nil, err
-			}
-			for _, p := range tree.Paths() {
-				if has[p.Path] == nil {
-					has[p.Path], order = map[int]bool{}, append(order, p.Path)
-				}
-				has[p.Path][number] = true
-			}
-		}
+type gridColumn struct {
+	before, after fieldSet
+	changes       map[string]*compat.Change
+	// first is a version that nothing precedes, where being added is no news.
+	first bool
+}
+
+// cell also marks the fields inside one that was added or removed, which a diff leaves out.
+func (c gridColumn) cell(field int, path string) cell {
+	before, after, change := c.before.has(field), c.after.has(field), c.changes[path]
+	switch {
+	case change == nil && after && !before:
+		change = &compat.Change{Kind: compat.Added}
+	case change == nil && before && !after:
+		change = &compat.Change{Kind: compat.Removed}
 	}
-	return order, has, nil
+	return cell{Present: after, Change: change}
 }
 
 // byField keeps one change for each field: an absence, or else its first. A rename is also under the old name.
 func byField(lists ...[]compat.Change) map[string]*compat.Change {
 	found := map[string]*compat.Change{}
 	for _, change := range slices.Concat(lists...) {
-		path := holder(change.Path)
-		if found[path] == nil || change.Kind == compat.Absent {
+		if path := holder(change.Path); found[path] == nil || change.Kind == compat.Absent {
 			found[path] = &change
 		}
 		if change.Kind == compat.Renamed {
-			found[strings.TrimSuffix(path, change.To)+change.From] = &change
+			found[formerPath(change)] = &change
 		}
 	}
 	return found
 }
 
-// newCell also marks the fields inside one that was added or removed, which a diff leaves out.
-func newCell(before, now bool, change *compat.Change) cell {
-	switch {
-	case change == nil && now && !before:
-		change = &compat.Change{Kind: compat.Added}
-	case change == nil && before && !now:
-		change = &compat.Change{Kind: compat.Removed}
+func formerPath(rename compat.Change) string {
+	return strings.TrimSuffix(rename.Path, rename.To) + rename.From
+}
+
+// presence numbers the paths of several versions, and says which versions have each.
+type presence struct {
+	paths   []string
+	numbers map[string]int
+	in      map[int]fieldSet
+}
+
+// fieldSet is indexed by a path's number.
+type fieldSet []bool
+
+func (s fieldSet) has(field int) bool { return field < len(s) && s[field] }
+
+func (p *presence) add(version int, tree *schema.Type) {
+	set := make(fieldSet, len(p.paths))
+	for _, field := range tree.Paths() {
+		number, known := p.numbers[field.Path]
+		if !known {
+			number = len(p.paths)
+			p.numbers[field.Path], p.paths, set = number, append(p.paths, field.Path), append(set, false)
+		}
+		set[number] = true
 	}
-	return cell{Present: now, Change: change}
+	p.in[version] = set
+}
+
+// order lists the fields as they were added, with a former name just above the present one.
+func (p *presence) order(timeline []step) (order []int) {
+	former := map[string]string{}
+	for _, s := range timeline {
+		for _, change := range s.Changes {
+			if change.Kind == compat.Renamed {
+				former[change.Path] = formerPath(change)
+			}
+		}
+	}
+	listed := make([]bool, len(p.paths))
+	var list func(path string)
+	list = func(path string) {
+		if number, known := p.numbers[path]; known && !listed[number] {
+			listed[number] = true
+			list(former[path])
+			order = append(order, number)
+		}
+	}
+	for _, path := range p.paths {
+		list(path)
+	}
+	return order
 }

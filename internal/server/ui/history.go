@@ -8,7 +8,6 @@ import (
 
 	"schemaregistry/internal/compat"
 	"schemaregistry/internal/registry"
-	"schemaregistry/internal/schema"
 )
 
 // historyVersions is how many versions the grid and the timeline show at once.
@@ -75,13 +74,27 @@ func (s *site) showHistory(w http.ResponseWriter, r *http.Request) error {
 		if page.Timeline, err = s.steps(r.Context(), frame, end, historyVersions); err != nil {
 			return nil, 0, err
 		}
-		page.Grid, err = newGrid(r, page.Timeline, func(number int) (*schema.Type, error) {
-			i := slices.IndexFunc(all, func(v registry.Version) bool { return v.Number == number })
-			if i < 0 {
-				return &schema.Type{}, nil
-			}
-			return s.registry.Tree(r.Context(), all[i])
-		}, frame.Absent, end == len(all))
-		return page, 0, err
+		fields, err := s.presenceIn(r.Context(), all, page.Timeline)
+		if err != nil {
+			return nil, 0, err
+		}
+		page.Grid = newGrid(r, page.Timeline, fields, frame.Absent, end == len(all))
+		return page, 0, nil
 	})
+}
+
+// presenceIn reads the timeline's versions and those that they follow, newest first.
+func (s *site) presenceIn(ctx context.Context, all []registry.Version, timeline []step) (*presence, error) {
+	fields := &presence{numbers: map[string]int{}, in: map[int]fieldSet{}}
+	for _, v := range slices.Backward(all) {
+		if !slices.ContainsFunc(timeline, func(s step) bool { return v.Number == s.Number || v.Number == s.Previous }) {
+			continue
+		}
+		tree, err := s.registry.Tree(ctx, v)
+		if err != nil {
+			return nil, err
+		}
+		fields.add(v.Number, tree)
+	}
+	return fields, nil
 }

@@ -15,7 +15,7 @@ import (
 
 const (
 	// lineageNodes is the most boxes in a column, and lineageHops the most consumers in a row.
-	lineageNodes = 15
+	lineageNodes = 12
 	lineageHops  = 4
 )
 

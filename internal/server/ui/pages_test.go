@@ -138,7 +138,7 @@ func TestTheGridShowsWhenEachFieldCameChangedAndWent(t *testing.T) {
 	_, err := s.Registry.ConfirmRename(t.Context(), "sales", "daily_sales", "total_day_sales", registry.WriteOptions{})
 	s.must(err)
 	s.observe("sales", "day,store_id,units,total_day_sales\n2026-03-04,0042,1,2.5\n")
-	equal(t, "the grid", []string{"day + = = =", "store_id + = = =", "city + = = !", "units + ~ = =", "total_day_sales _ + → =", "daily_sales + ! → _"},
+	equal(t, "the grid", []string{"day + = = =", "store_id + = = =", "city + = = !", "units + ~ = =", "daily_sales + ! → _", "total_day_sales _ + → ="},
 		gridOf(s.get("/ui/sources/sales/history")))
 	equal(t, "only changed", 4, len(gridOf(s.get("/ui/sources/sales/history?changed=on"))))
 
@@ -195,8 +195,8 @@ func TestThePictureMarksTheAffectedAndStaysBounded(t *testing.T) {
 		consumers = append(consumers, writing(reading(name, "sales", "city"), name+"-out"))
 	}
 	s.declare(consumers...)
-	p := s.get("/ui/sources/sales/lineage").has("14 of 301 consumers are drawn", "287 more", "z-loop: Wrong results")
-	if boxes := len(p.find(".node")); boxes > 32 {
+	p := s.get("/ui/sources/sales/lineage").has("11 of 301 consumers are drawn", "290 more", "z-loop: Wrong results")
+	if boxes := len(p.find(".node")); boxes > 26 {
 		t.Errorf("the picture has %d boxes", boxes)
 	}
 }

@@ -27,8 +27,9 @@ type planPage struct {
 	Dialects []dialectLink
 	Refusal  *api.Problem
 
-	Statements, Rewrites, BlockingReads int
-	Script                              []scriptLine
+	Statements            int
+	Rewrites, BlocksReads bool
+	Script                []scriptLine
 	// Cut is how many lines Script leaves out.
 	Cut int
 }
@@ -75,12 +76,8 @@ func (s *site) showPlan(w http.ResponseWriter, r *http.Request) error {
 func (p *planPage) show(plan *warehouse.Plan) {
 	p.Statements = len(plan.Statements)
 	for _, statement := range plan.Statements {
-		if statement.Rewrites {
-			p.Rewrites++
-		}
-		if statement.Blocks == warehouse.BlocksReads {
-			p.BlockingReads++
-		}
+		p.Rewrites = p.Rewrites || statement.Rewrites
+		p.BlocksReads = p.BlocksReads || statement.Blocks == warehouse.BlocksReads
 	}
 	for line := range strings.Lines(plan.Script()) {
 		if len(p.Script) == scriptLines {

@@ -56,7 +56,7 @@ func (s *site) showUpload(w http.ResponseWriter, r *http.Request) error {
 
 func (s *site) renderUpload(w http.ResponseWriter, r *http.Request, page uploadPage) error {
 	page.MayWrite = mayWrite(r)
-	v := view{Template: "upload", Title: "Add a file", Section: "upload", Page: page}
+	v := view{Template: "upload", Title: "Add a file", Section: "sources", Page: page}
 	if !page.MayWrite {
 		v.Title = "Try a file"
 	}
@@ -88,7 +88,7 @@ func (s *site) receive(w http.ResponseWriter, r *http.Request, act func(upload, 
 
 func (s *site) preview(w http.ResponseWriter, r *http.Request) error {
 	return s.receive(w, r, func(u upload, page uploadPage) error {
-		base, comments, err := s.latest(r.Context(), page.Source)
+		source, base, err := s.latest(r.Context(), page.Source)
 		if err != nil {
 			return err
 		}
@@ -102,7 +102,7 @@ func (s *site) preview(w http.ResponseWriter, r *http.Request) error {
 		}
 		page.Preview = &preview{
 			Outcome: outcome, Profile: profile, Base: base, FileSHA256: u.file.sum(),
-			Fields: newFieldTree(r, tree, comments, slices.Concat(outcome.Absences, outcome.Changes)),
+			Fields: newFieldTree(r, tree, source.Comments, slices.Concat(source.Absent, outcome.Changes)),
 		}
 		return s.renderUpload(w, r, page)
 	})
@@ -126,17 +126,17 @@ func (s *site) register(w http.ResponseWriter, r *http.Request) error {
 	})
 }
 
-// latest returns a source's latest version, which is zero if it has none, and its comments.
-func (s *site) latest(ctx context.Context, name string) (registry.Version, map[string]string, error) {
+// latest returns a source and its latest version, each of which is zero if there is none.
+func (s *site) latest(ctx context.Context, name string) (registry.Source, registry.Version, error) {
 	source, err := s.registry.Source(ctx, name)
 	if _, missing := errors.AsType[*registry.SourceNotFoundError](err); missing {
-		return registry.Version{}, nil, nil
+		return registry.Source{}, registry.Version{}, nil
 	}
 	if err != nil || source.Latest == 0 {
-		return registry.Version{}, source.Comments, err
+		return source, registry.Version{}, err
 	}
 	v, err := s.registry.Version(ctx, name, registry.VersionRef(source.Latest), false)
-	return v, source.Comments, err
+	return source, v, err
 }
 
 func (s *site) submit(ctx context.Context, source string, u upload, o registry.WriteOptions) (*registry.Outcome, *infer.Profile, error) {

@@ -17,17 +17,19 @@ import (
 
 // functions are what templates may call. None returns markup: all text is escaped where it lands.
 var functions = template.FuncMap{
-	"asset":     assetURL,
-	"sourceURL": sourceURL,
-	"number":    func(n any) string { return number(reflect.ValueOf(n).Int()) },
-	"count":     func(n any, noun string) string { return count(reflect.ValueOf(n).Int(), noun) },
-	"ago":       func(t time.Time) string { return ago(t, time.Now()) },
-	"clip":      clip,
-	"sentence":  sentence,
-	"first":     first,
-	"mark":      markOf,
-	"severity":  severityLabel,
-	"affected":  affected,
+	"asset":       assetURL,
+	"sourceURL":   sourceURL,
+	"number":      func(n any) string { return number(reflect.ValueOf(n).Int()) },
+	"count":       func(n any, noun string) string { return count(reflect.ValueOf(n).Int(), noun) },
+	"ago":         func(t time.Time) string { return ago(t, time.Now()) },
+	"clip":        clip,
+	"squeeze":     squeeze,
+	"sentence":    sentence,
+	"first":       first,
+	"mark":        markOf,
+	"severity":    severityLabel,
+	"affected":    affected,
+	"withoutNull": withoutNull,
 }
 
 func sourceURL(name string) string { return home + "/sources/" + url.PathEscape(name) }
@@ -69,6 +71,16 @@ func clip(most int, text string) string {
 		return text
 	}
 	return fmt.Sprintf("%.*s…", most-1, text)
+}
+
+// squeeze cuts a name in its middle, since long names tend to start alike.
+func squeeze(most int, name string) string {
+	letters := []rune(name)
+	if len(letters) <= most {
+		return name
+	}
+	tail := (most - 1) / 2
+	return string(letters[:most-1-tail]) + "…" + string(letters[len(letters)-tail:])
 }
 
 // sentence makes one of an error's text. A leading name, as in "from: …", keeps its case.

@@ -66,6 +66,13 @@ addEventListener("submit", (event) => {
   send(event.target.action, new FormData(event.target));
 });
 
+// Once the form is edited, the preview no longer shows what it says.
+addEventListener("input", (event) => {
+  if (event.target.form !== byId("upload") || !byId("register")) return;
+  byId("result").classList.add("stale");
+  byId("register").querySelector("button").disabled = true;
+});
+
 const carriesFile = (event) => byId("drop") && event.dataTransfer.types.includes("Files");
 
 addEventListener("dragover", (event) => {
@@ -147,6 +154,16 @@ function prepend(feed, news) {
   if (news.children.length) byId("no-changes")?.remove();
   feed.prepend(...news.children);
   if (feed.children.length > longestFeed) location.reload();
+  feed.querySelectorAll("time").forEach(age);
+}
+
+// age keeps "just now" true on a page that stays open.
+function age(time) {
+  const minutes = (Date.now() - new Date(time.dateTime)) / 60000;
+  const [size, unit] = [[24 * 60, "day"], [60, "hour"], [1, "minute"]].find(([size]) => minutes >= size) ?? [];
+  if (!unit || !/ (ago|now)$/.test(time.textContent)) return;
+  const text = new Intl.RelativeTimeFormat("en").format(-Math.floor(minutes / size), unit);
+  if (time.textContent !== text) time.textContent = text;
 }
 
 addEventListener("DOMContentLoaded", () => byId("live") && follow(byId("feed"), byId("live")));
