@@ -1409,6 +1409,7 @@ components:
         fields: {type: array, items: {type: string}, x-order: 3}
         reason: {type: string, x-order: 4}
         advice: {type: string}
+        writes: {type: array, items: {type: string}, description: "The consumer's outputs, which the fault reaches: the first 50."}
         chain: {type: array, items: {type: string}, description: "For `upstream`, the consumers from the one that is hit directly to this one."}
         via: {type: array, items: {type: string}, description: The sources between those of the chain.}
 

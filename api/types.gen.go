@@ -173,6 +173,9 @@ type Impact struct {
 
 	// Via The sources between those of the chain.
 	Via []string `json:"via,omitempty,omitzero"`
+
+	// Writes The consumer's outputs, which the fault reaches: the first 50.
+	Writes []string `json:"writes,omitempty,omitzero"`
 }
 
 // ImpactReport defines model for ImpactReport.

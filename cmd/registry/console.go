@@ -138,7 +138,7 @@ func (c *console) finish(err error) int {
 	} else if errors.Is(err, context.Canceled) {
 		message = "interrupted"
 	}
-	lines := wire.Each(strings.Split(message, "\n"), printable)
+	lines := wire.Each(strings.Split(strings.ReplaceAll(message, "\n\t", "\n  "), "\n"), printable)
 	fmt.Fprintln(c.stderr, "registry:", strings.Join(lines, "\n"))
 	return status
 }

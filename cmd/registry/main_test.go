@@ -12,12 +12,15 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"schemaregistry/internal/testenv"
+	"schemaregistry/internal/testenv/pgtest"
 	"schemaregistry/internal/testenv/regtest"
 )
 
 var update = flag.Bool("update", false, "rewrite the scripts' expected output")
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"registry": main}) }
+func TestMain(m *testing.M) {
+	testscript.Main(pgtest.Stopping(m), map[string]func(){"registry": main})
+}
 
 // TestScripts runs each script against an empty registry, with $SALES set to
 // the example's folder. "exits N ARGS" runs the program and wants that status.

@@ -106,6 +106,9 @@ func impactRows(all []api.Impact) (rows [][]string) {
 		if hit.Severity != string(impact.Info) {
 			rows = append(rows, []string{"", "", hit.Advice})
 		}
+		if len(hit.Writes) > 0 {
+			rows = append(rows, []string{"", "", "It writes " + strings.Join(hit.Writes, ", ") + "."})
+		}
 	}
 	return rows
 }

@@ -53,6 +53,9 @@ func worstFirst(consumers []*Consumer, impacts []Impact) []Impact {
 		for i, c := range consumers {
 			if impact := &impacts[i]; impact.Severity == severity {
 				impact.Consumer, impact.Kind, impact.Owner = c.Name, c.Kind, c.Owner
+				if severity != Info {
+					impact.Writes = c.Writes[:min(len(c.Writes), MaxFields)]
+				}
 				listed = append(listed, *impact)
 			}
 		}

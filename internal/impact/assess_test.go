@@ -158,7 +158,10 @@ func TestAssessNamesTheReportAndItsDashboard(t *testing.T) {
    "daily_sales"
   ],
   "reason": "daily_sales is absent from new data, so it reads as null; total_day_sales is likely its new name.",
-  "advice": "If total_day_sales is the same field, confirm the rename and read it instead."
+  "advice": "If total_day_sales is the same field, confirm the rename and read it instead.",
+  "writes": [
+   "revenue"
+  ]
  },
  {
   "consumer": "dashboard",

@@ -29,6 +29,8 @@ type Impact struct {
 	Fields []string `json:"fields"`
 	Reason string   `json:"reason"`
 	Advice string   `json:"advice"`
+	// Writes are the consumer's outputs, at most MaxFields, which the fault reaches. Info has none.
+	Writes []string `json:"writes,omitempty"`
 	// Chain leads from the consumer that is hit directly to this one, and
 	// Via[i] is the source between Chain[i] and Chain[i+1]. Only Upstream has
 	// them. Past MaxChain consumers, one entry such as "… 12 more …" stands for

@@ -50,15 +50,18 @@ func (r *Registry) pinned(ctx context.Context, db Reader, source string, pins ma
 	return pinned, nil
 }
 
-// visibleImpact drops what is reached through a source outside the caller's prefix.
+// visibleImpact drops the sources, and what is reached through them, outside the caller's prefix.
 func visibleImpact(ctx context.Context, all []impact.Impact) []impact.Impact {
 	caller := CallerOf(ctx)
 	if caller.Prefix == "" {
 		return all
 	}
-	return slices.DeleteFunc(slices.Clone(all), func(hit impact.Impact) bool {
-		return slices.ContainsFunc(hit.Via, func(source string) bool { return !caller.Sees(source) })
-	})
+	hidden := func(source string) bool { return !caller.Sees(source) }
+	visible := slices.DeleteFunc(slices.Clone(all), func(hit impact.Impact) bool { return slices.ContainsFunc(hit.Via, hidden) })
+	for i := range visible {
+		visible[i].Writes = slices.DeleteFunc(slices.Clone(visible[i].Writes), hidden)
+	}
+	return visible
 }
 
 // hideImpact is visibleImpact for a refusal.

@@ -24,7 +24,9 @@ func TestImpactIsTheSameBeforeDuringAndAfter(t *testing.T) {
 	s.call(200, "POST /v1/consumers", salesConsumers)
 	want := []string{"pinned breaks", "report wrong_results", "dashboard upstream"}
 	equal(t, "dry run", want, severities(s.post(200, "sales/samples?dry_run=true", tuesday).Impact))
-	equal(t, "registration", want, severities(s.post(201, "sales/samples", tuesday).Impact))
+	registered := s.post(201, "sales/samples", tuesday).Impact
+	equal(t, "registration", want, severities(registered))
+	equal(t, "what the report writes", []string{"by_day"}, registered[1].Writes)
 	equal(t, "event", want, severities(as[api.EventList](s.call(200, "GET /v1/changes?after=1", "")).Changes[0].Data.Impact))
 	for _, query := range []string{"", "?from=1&to=2"} {
 		equal(t, "impact"+query, want, severities(as[api.ImpactReport](s.call(200, "GET /v1/sources/sales/impact"+query, "")).Impact))

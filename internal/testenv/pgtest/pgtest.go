@@ -41,10 +41,19 @@ var (
 )
 
 // Main runs the package's tests, stops the server and exits.
-func Main(m interface{ Run() int }) {
-	code := m.Run()
-	stop()
-	os.Exit(code)
+func Main(m Tests) { os.Exit(Stopping(m).Run()) }
+
+// Tests is a *testing.M.
+type Tests interface{ Run() int }
+
+// Stopping returns tests that stop the server when they end, for a TestMain that cannot call Main.
+func Stopping(m Tests) Tests { return stopping{m} }
+
+type stopping struct{ Tests }
+
+func (m stopping) Run() int {
+	defer func() { stop() }()
+	return m.Tests.Run()
 }
 
 // URL creates an empty database and returns its URL.
