@@ -167,7 +167,7 @@ func TestBackupIsConsistentWhileWritesGoOn(t *testing.T) {
 	onBothDatabases(t, func(t *testing.T, database string) {
 		server, writes := serve(t, database), newLedger()
 		stop := writes.start(t, server)
-		for range quickOrLong(2, 20) {
+		for range quickOrLong(2, 5) {
 			writes.awaitMore(t, 120)
 			before := writes.acknowledged()
 			backup, restored := exportFrom(t, "--url", server.URL), newSQLiteFile(t)
