@@ -25,7 +25,7 @@ func TestTheStoryInChromium(t *testing.T) {
 	equal(t, "an outdated preview is disabled", true, evaluate[bool](b, `document.querySelector("#register button").disabled`))
 	b.click("Preview again")
 	b.see("would start sales at version 1", "5 rows", "daily_sales")
-	equal(t, "the version after a preview", 0, s.latest("sales"))
+	equal(t, "the version after a preview", 0, s.salesVersion())
 	b.click("Register version 1")
 	b.see("The latest version is now 1")
 
@@ -43,7 +43,7 @@ func TestTheStoryInChromium(t *testing.T) {
 
 	b.click("Confirm the rename")
 	b.see("The rename is confirmed", "Formerly daily_sales")
-	equal(t, "the version after the rename", 3, s.latest("sales"))
+	equal(t, "the version after the rename", 3, s.salesVersion())
 
 	b.open("/ui/sources/sales/plan?from=1&to=2")
 	b.click("Snowflake")

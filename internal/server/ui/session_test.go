@@ -137,5 +137,5 @@ func TestNoFormTakesAPostFromAnotherSite(t *testing.T) {
 			}
 		}
 	}
-	equal(t, "the version", 2, s.latest("sales"))
+	equal(t, "the version", 2, s.salesVersion())
 }

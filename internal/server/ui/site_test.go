@@ -96,8 +96,8 @@ func (s site) story() {
 	s.observe("sales", s.example("tuesday.csv"))
 }
 
-func (s site) latest(source string) int {
-	found, err := s.Registry.Sources(s.t.Context(), registry.SourceQuery{Name: source})
+func (s site) salesVersion() int {
+	found, err := s.Registry.Sources(s.t.Context(), registry.SourceQuery{Name: "sales"})
 	if s.must(err); len(found) == 0 {
 		return 0
 	}

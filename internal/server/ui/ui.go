@@ -52,7 +52,7 @@ func Face(reg *registry.Registry) route.Face {
 }
 
 type errorPage struct {
-	*api.Problem
+	Problem   *api.Problem
 	RequestID string
 }
 

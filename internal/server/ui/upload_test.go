@@ -18,14 +18,14 @@ func TestOnlyWhatWasPreviewedIsRegistered(t *testing.T) {
 
 	s.upload(422, "/ui/register", toSales, "monday.csv", monday).has("preview it first")
 	s.upload(409, "/ui/register", first, "monday.csv", tuesday).has("not the file that was previewed")
-	equal(t, "the version after refusals", 0, s.latest("sales"))
+	equal(t, "the version after refusals", 0, s.salesVersion())
 	s.upload(303, "/ui/register", first, "monday.csv", monday)
 	s.upload(412, "/ui/register", first, "monday.csv", monday).has("has changed since the preview")
 
 	second := s.upload(200, "/ui/upload", toSales, "tuesday.csv", tuesday).hidden("#register")
 	s.observe("sales", "day,store_id,city,units,daily_sales,region\n2026-03-04,0042,Leeds,1,2.5,north\n")
 	s.upload(412, "/ui/register", second, "tuesday.csv", tuesday)
-	equal(t, "the version after another's write", 2, s.latest("sales"))
+	equal(t, "the version after another's write", 2, s.salesVersion())
 }
 
 func TestASchemaIsPreviewedAndRegisteredLikeAFile(t *testing.T) {
@@ -57,7 +57,7 @@ func TestARefusalIsShownBesideTheForm(t *testing.T) {
 		{"incompatible.avsc", s.example("incompatible.avsc"), 409, "Fix:"},
 		{"other.csv", "a,b\n1,2\n", 409, "looks like the wrong file"},
 		{"broken.json", `{"a": 1}` + "\n" + `{"a": ]` + strings.Repeat(" ", 8<<20), 422, "ine 2"},
-		{"broken.avsc", `{"type": "recrod"}`, 422, "recrod"},
+		{"broken.avsc", `{"type": "table"}`, 422, "table"},
 		{"", "", 422, "choose one"},
 	} {
 		s.upload(tc.status, "/ui/upload", toSales, tc.name, tc.content).has(tc.want, "Preview").lacks(`id="register"`)
