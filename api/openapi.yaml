@@ -1193,7 +1193,7 @@ components:
     dryRun: {name: dry_run, in: query, description: "Store nothing, and answer 200 with what would happen, or with the same error.", schema: {type: boolean}}
     create: {name: create, in: query, description: "`false` makes an unknown source a 404.", schema: {type: boolean}, x-go-type-skip-optional-pointer: false}
     forceNew: {name: force_new, in: query, description: "Make the schema the latest again, though an older version has it.", schema: {type: boolean}}
-    ifMatch: {name: If-Match, in: header, description: "The latest version's `ETag`. If that has moved, the answer is 412.", schema: {type: string}}
+    ifMatch: {name: If-Match, in: header, description: "The latest version's `ETag`. If that has moved, the answer is 412. `0-0` stands for no version yet.", schema: {type: string}}
     ifNoneMatch: {name: If-None-Match, in: header, description: "An `ETag`. If it is still current, the answer is 304.", schema: {type: string}}
     rows: {name: rows, in: query, description: "Read only this many rows, which makes a sample `partial`. By default, all.", schema: {type: integer, format: int64}}
     fileKind: {name: format, in: query, description: "Such as `csv`, `json` or `xlsx`. By default, the bytes decide.", schema: {type: string}}
@@ -1770,6 +1770,8 @@ components:
         created_at: {type: string, format: date-time}
         expires_at: {type: string, format: date-time}
         revoked_at: {type: string, format: date-time}
+        created_by: {type: string}
+        revoked_by: {type: string}
     TokenList:
       type: object
       required: [tokens]

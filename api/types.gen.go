@@ -493,9 +493,11 @@ type Statement struct {
 type Token struct {
 	Name      string    `json:"name"`
 	CreatedAt time.Time `json:"created_at"`
+	CreatedBy string    `json:"created_by,omitempty,omitzero"`
 	ExpiresAt time.Time `json:"expires_at,omitempty,omitzero"`
 	Prefix    string    `json:"prefix,omitempty,omitzero"`
 	RevokedAt time.Time `json:"revoked_at,omitempty,omitzero"`
+	RevokedBy string    `json:"revoked_by,omitempty,omitzero"`
 	Role      string    `json:"role"`
 
 	// Token The secret.
@@ -829,7 +831,7 @@ type ConfirmRenameParams struct {
 	// DryRun Store nothing, and answer 200 with what would happen, or with the same error.
 	DryRun DryRun `form:"dry_run,omitempty" json:"dry_run,omitempty,omitzero"`
 
-	// IfMatch The latest version's `ETag`. If that has moved, the answer is 412.
+	// IfMatch The latest version's `ETag`. If that has moved, the answer is 412. `0-0` stands for no version yet.
 	IfMatch IfMatch `json:"If-Match,omitempty,omitzero"`
 }
 
@@ -901,7 +903,7 @@ type ObserveParams struct {
 	// Record The element of an XML file that is a row.
 	Record Record `form:"record,omitempty" json:"record,omitempty,omitzero"`
 
-	// IfMatch The latest version's `ETag`. If that has moved, the answer is 412.
+	// IfMatch The latest version's `ETag`. If that has moved, the answer is 412. `0-0` stands for no version yet.
 	IfMatch IfMatch `json:"If-Match,omitempty,omitzero"`
 }
 
@@ -928,7 +930,7 @@ type RegisterParams struct {
 	// ForceNew Make the schema the latest again, though an older version has it.
 	ForceNew ForceNew `form:"force_new,omitempty" json:"force_new,omitempty,omitzero"`
 
-	// IfMatch The latest version's `ETag`. If that has moved, the answer is 412.
+	// IfMatch The latest version's `ETag`. If that has moved, the answer is 412. `0-0` stands for no version yet.
 	IfMatch IfMatch `json:"If-Match,omitempty,omitzero"`
 }
 

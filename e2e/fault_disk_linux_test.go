@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"schemaregistry/internal/testenv"
 	"schemaregistry/internal/testenv/pgtest"
 )
 
@@ -85,7 +86,7 @@ func smallDisk(t *testing.T) string {
 	must(t, err)
 	t.Cleanup(func() { _ = os.Remove(dir) })
 	if err := unix.Mount("tmpfs", dir, "tmpfs", 0, "size=16m"); err != nil {
-		t.Skipf("mounting a tmpfs needs root: %v", err)
+		testenv.Missing(t, "a small disk", "run as root, which may mount a tmpfs: "+err.Error())
 	}
 	t.Cleanup(func() { _ = unix.Unmount(dir, unix.MNT_DETACH) })
 	return dir

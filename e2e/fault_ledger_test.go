@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 
@@ -104,7 +105,10 @@ func (l *ledger) write(ctx context.Context, client *api.Client) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if err != nil {
-		l.failures[statusOf(err)]++
+		// A connection that was refused carried no write.
+		if !errors.Is(err, syscall.ECONNREFUSED) {
+			l.failures[statusOf(err)]++
+		}
 		l.unsent = append(l.unsent, n)
 		return err
 	}

@@ -7,11 +7,14 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"text/tabwriter"
 	"time"
 	"unicode"
+
+	"github.com/alecthomas/kong"
 
 	"schemaregistry/api"
 	"schemaregistry/internal/wire"
@@ -23,6 +26,8 @@ type console struct {
 	stdout, stderr io.Writer
 	// json is set by --json.
 	json bool
+	// typed has the flags that are on the command line, and not only in the environment.
+	typed map[string]bool
 }
 
 // jsonFlag is embedded by every command that has a result.
@@ -30,10 +35,15 @@ type jsonFlag struct {
 	JSON bool `help:"Print JSON, in the shape of the HTTP reply."`
 }
 
-// AfterApply is called by kong.
-func (f *jsonFlag) AfterApply(out *console) error { //nolint:unparam // kong asks for this signature
-	out.json = f.JSON
-	return nil
+// noteFlags takes in what every command's flags mean for the console.
+func (c *console) noteFlags(command *kong.Context) {
+	c.typed = map[string]bool{}
+	for _, step := range command.Path {
+		if step.Flag != nil {
+			c.typed[step.Flag.Name] = true
+		}
+	}
+	c.json = slices.ContainsFunc(command.Flags(), func(f *kong.Flag) bool { return f.Name == "json" && f.Target.Bool() })
 }
 
 // show prints a result: as JSON under --json, and otherwise by forPeople.

@@ -2,11 +2,10 @@ package main
 
 import (
 	"context"
-	"fmt"
+	"errors"
 	"net"
 	"net/http"
 	"net/url"
-	"os"
 	"regexp"
 	"strings"
 
@@ -23,16 +22,20 @@ type operator struct {
 }
 
 // connect returns a client for the server or, with --database, for a registry
-// inside this process, so that both ways run the same code. create allows a new SQLite file.
-func (o operator) connect(ctx context.Context, create bool) (client *api.Client, done func(), err error) {
-	if o.Database == "" {
+// inside this process, so that both ways run the same code. create allows a database that has no registry yet.
+func (o operator) connect(ctx context.Context, out *console, create bool) (client *api.Client, done func(), err error) {
+	// A flag wins over an environment twin, so that a revoke or a restore goes where its command line says.
+	if o.URL != "" && o.Database != "" && out.typed["url"] == out.typed["database"] {
+		return nil, nil, errors.New("both a registry's URL and a database are given: name the one that you mean, with --url or --database")
+	}
+	if o.Database == "" || out.typed["url"] && o.URL != "" {
 		return o.client(), func() {}, nil
 	}
-	// What may hold a password is left to store.Open, whose errors do not quote it.
-	if _, err := os.Stat(o.Database); err != nil && !create && !strings.Contains(o.Database, "://") && !strings.Contains(o.Database, "password") {
-		return nil, nil, fmt.Errorf("open the database: %w", err)
+	open := store.OpenExisting
+	if create {
+		open = store.Open
 	}
-	db, err := store.Open(ctx, o.Database)
+	db, err := open(ctx, o.Database)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -18,7 +18,7 @@ func (*exportCommand) Help() string {
 }
 
 func (c *exportCommand) Run(ctx context.Context, out *console) error {
-	client, done, err := c.connect(ctx, false)
+	client, done, err := c.connect(ctx, out, false)
 	if err != nil {
 		return err
 	}

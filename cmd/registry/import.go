@@ -36,7 +36,7 @@ func (c *importCommand) Run(ctx context.Context, out *console) error {
 		return err
 	}
 	defer backup.Close()
-	client, done, err := c.connect(ctx, true)
+	client, done, err := c.connect(ctx, out, true)
 	if err != nil {
 		return err
 	}
@@ -49,7 +49,7 @@ func (c *importCommand) Run(ctx context.Context, out *console) error {
 }
 
 func (c *importCommand) copyConfluent(ctx context.Context, out *console) error {
-	client, done, err := c.connect(ctx, true)
+	client, done, err := c.connect(ctx, out, true)
 	if err != nil {
 		return err
 	}

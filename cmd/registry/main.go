@@ -116,6 +116,7 @@ func run(ctx context.Context, args []string, out *console) int {
 		err = fmt.Errorf("%w%s\nRun \"%s --help\" for its flags and an example", err, choiceHint(usage.Context), name)
 	}
 	if err == nil {
+		out.noteFlags(command)
 		command.BindTo(ctx, (*context.Context)(nil))
 		err = command.Run()
 	}

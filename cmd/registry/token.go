@@ -36,7 +36,7 @@ type tokenCreateCommand struct {
 func (*tokenCreateCommand) Help() string { return new(tokenCommand).Help() }
 
 func (c *tokenCreateCommand) Run(ctx context.Context, out *console) error {
-	client, done, err := c.connect(ctx, true)
+	client, done, err := c.connect(ctx, out, true)
 	if err != nil {
 		return err
 	}
@@ -59,7 +59,7 @@ type tokenListCommand struct {
 func (*tokenListCommand) Help() string { return "Example:\n\n  registry token list" }
 
 func (c *tokenListCommand) Run(ctx context.Context, out *console) error {
-	client, done, err := c.connect(ctx, false)
+	client, done, err := c.connect(ctx, out, false)
 	if err != nil {
 		return err
 	}
@@ -91,7 +91,7 @@ type tokenRevokeCommand struct {
 func (*tokenRevokeCommand) Help() string { return "Example:\n\n  registry token revoke ingest" }
 
 func (c *tokenRevokeCommand) Run(ctx context.Context, out *console) error {
-	client, done, err := c.connect(ctx, false)
+	client, done, err := c.connect(ctx, out, false)
 	if err != nil {
 		return err
 	}

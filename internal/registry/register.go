@@ -247,6 +247,9 @@ func (w *write) addVersion(c *candidate, v Version, effect Effect) (*Outcome, er
 		}
 		v.Number = w.Source.LastVersion + 1
 	}
+	if c.ID == 0 && w.MaxSchemaID == math.MaxInt32 {
+		return nil, &ConflictError{fmt.Sprintf("an import took id %d, the last that fits a Kafka message, so no schema can get a new one", w.MaxSchemaID)}
+	}
 	v.Source, v.CreatedAt, v.CreatedBy = w.Source.Name, w.at, CallerOf(w.ctx).Name
 	v.Schema, v.SchemaID, v.SHA256, v.Standalone = c.Schema, c.ID, c.SHA256, c.Text
 	if len(c.References) > 0 {

@@ -3,6 +3,7 @@ package registry_test
 import (
 	"errors"
 	"fmt"
+	"math"
 	"strings"
 	"sync"
 	"testing"
@@ -166,4 +167,23 @@ func TestAServerWithoutACacheOrATailStillAnswers(t *testing.T) {
 	if err != nil || len(events) != 3 || next != 6 || later.Health().CacheBytes != 0 {
 		t.Errorf("%d changes, next %d, %d bytes cached: %v", len(events), next, later.Health().CacheBytes, err)
 	}
+}
+
+func TestNoIDIsGivenPastTheLast(t *testing.T) {
+	twoServers(t, func(t *testing.T, servers [2]*registry.Registry) {
+		_, err := servers[0].EditPolicy(t.Context(), "old", false, func(p *registry.Policy) error {
+			p.Mode = registry.Import
+			return nil
+		})
+		if err == nil {
+			_, err = servers[0].Adopt(t.Context(), "old", optional("a", "int"), math.MaxInt32, 0)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, err = servers[1].Register(t.Context(), "new", optional("b", "int"), registry.WriteOptions{})
+		if _, ok := errors.AsType[*registry.ConflictError](err); !ok {
+			t.Errorf("error = %v, want a conflict", err)
+		}
+	})
 }

@@ -27,7 +27,7 @@ type Store interface {
 	// AddToken returns false if a live token has that name.
 	AddToken(ctx context.Context, token Token) (bool, error)
 	// RevokeToken returns false if no live token has that name.
-	RevokeToken(ctx context.Context, name string, at time.Time) (bool, error)
+	RevokeToken(ctx context.Context, name, by string, at time.Time) (bool, error)
 	Tokens(ctx context.Context) ([]Token, error)
 
 	AddWebhook(ctx context.Context, hook Webhook) error
@@ -88,6 +88,7 @@ type State struct {
 	Latest, Twin *Version
 	// HasReaders and HasObserved save a query where there are no consumers or no samples.
 	HasReaders, HasObserved bool
+	MaxSchemaID             int
 }
 
 // Mutation is the rows that one write changes. Versions, fields and samples

@@ -31,7 +31,11 @@ type Token struct {
 	SHA256               string
 	CreatedAt            time.Time
 	ExpiresAt, RevokedAt *time.Time
+	CreatedBy, RevokedBy string
 }
+
+// configuredAdmin is the name of Config.AdminToken's holder.
+const configuredAdmin = "admin-token"
 
 // CreateToken stores a token and returns it with its secret, which cannot be had again.
 // A lifetime of 0 never ends.
@@ -42,11 +46,13 @@ func (r *Registry) CreateToken(ctx context.Context, holder Caller, lifetime time
 	switch {
 	case !slices.Contains(roles, holder.Role):
 		return Token{}, "", invalid("role", "%q is none of reader, writer and admin", holder.Role)
+	case holder.Name == configuredAdmin || holder.Name == Anonymous.Name:
+		return Token{}, "", invalid("name", "%q is reserved, since changes are already recorded under it", holder.Name)
 	case lifetime < 0:
 		return Token{}, "", invalid("expires", "the time has already passed")
 	}
 	secret = "reg_" + rand.Text() + rand.Text()
-	token = Token{Caller: holder, SHA256: hashSecret(secret), CreatedAt: now()}
+	token = Token{Caller: holder, SHA256: hashSecret(secret), CreatedAt: now(), CreatedBy: CallerOf(ctx).Name}
 	if lifetime > 0 {
 		token.ExpiresAt = new(token.CreatedAt.Add(lifetime).Truncate(time.Microsecond))
 	}
@@ -75,7 +81,7 @@ func (r *Registry) RevokeToken(ctx context.Context, name string) error {
 	if err = cmp.Or(err, CheckName("name", name)); err != nil {
 		return err
 	}
-	revoked, err := r.store.RevokeToken(ctx, name, now())
+	revoked, err := r.store.RevokeToken(ctx, name, CallerOf(ctx).Name, now())
 	if err != nil {
 		return err
 	}
@@ -149,7 +155,7 @@ func newKeyring(store Store, config Config) *keyring {
 		}
 		byHash := make(map[string]Token, len(tokens)+1)
 		if config.AdminToken != "" {
-			byHash[hashSecret(config.AdminToken)] = Token{Caller: Caller{Name: "admin-token", Role: RoleAdmin}}
+			byHash[hashSecret(config.AdminToken)] = Token{Caller: Caller{Name: configuredAdmin, Role: RoleAdmin}}
 		}
 		for _, token := range tokens {
 			byHash[token.SHA256] = token

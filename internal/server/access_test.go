@@ -63,6 +63,7 @@ func TestATokensLife(t *testing.T) {
 	admin := site{s.As(as[api.Token](s.call(201, "POST /v1/tokens", `{"name": "root", "role": "admin"}`)).Token), t}
 	s.refused(401, api.CodeUnauthenticated, "needs a token", "GET /v1/sources", "")
 	admin.refused(409, api.CodeConflict, "root", "POST /v1/tokens", `{"name": "root", "role": "reader"}`)
+	admin.refused(422, api.CodeInvalidRequest, "reserved", "POST /v1/tokens", `{"name": "anonymous", "role": "admin"}`)
 	admin.refused(422, api.CodeInvalidRequest, "boss", "POST /v1/tokens", `{"name": "x", "role": "boss"}`)
 
 	secret := as[api.Token](admin.call(201, "POST /v1/tokens", `{"name": "ingest", "role": "writer", "expires_in": "90d"}`)).Token

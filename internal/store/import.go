@@ -86,10 +86,13 @@ func (b *backupReader) refused(err error) error {
 
 func (b *backupReader) next() (line backupLine, err error) {
 	b.number++
-	if !b.lines.Scan() {
-		if err := b.lines.Err(); err != nil {
-			return line, b.damaged("it cannot be read: %v", err)
-		}
+	// After a failed read, the scanner still gives the part of a line that it has.
+	switch more := b.lines.Scan(); {
+	case errors.Is(b.lines.Err(), bufio.ErrTooLong):
+		return line, b.damaged("the line is longer than %d bytes", maxBackupLine)
+	case b.lines.Err() != nil:
+		return line, fmt.Errorf("read the backup: %w", b.lines.Err())
+	case !more:
 		return line, b.damaged("it ends before its last line, so it was cut short")
 	}
 	if err := json.Unmarshal(b.lines.Bytes(), &line); err != nil {

@@ -18,13 +18,15 @@ func (e *NewerFormatError) Error() string {
 	return fmt.Sprintf("it has format %d, from a newer release, and this one knows formats up to %d: upgrade the registry", e.Found, e.Known)
 }
 
+// migrationsTable is not goose's default: the database may hold another program's history.
+const migrationsTable = "registry_migrations"
+
 func migrate(ctx context.Context, db *sql.DB, dialect goose.Dialect, folder string) error {
 	files, err := fs.Sub(migrations.Files, folder)
 	if err != nil {
 		return err
 	}
-	// A table of its own: the database may hold another program's goose history.
-	provider, err := goose.NewProvider(dialect, db, files, goose.WithTableName("registry_migrations"), goose.WithDisableGlobalRegistry(true))
+	provider, err := goose.NewProvider(dialect, db, files, goose.WithTableName(migrationsTable), goose.WithDisableGlobalRegistry(true))
 	if err != nil {
 		return err
 	}

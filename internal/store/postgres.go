@@ -31,7 +31,7 @@ const channel = "registry_changes"
 
 type postgres struct{ pool *pgxpool.Pool }
 
-func openPostgres(ctx context.Context, url string) (database, error) {
+func openPostgres(ctx context.Context, url string, create bool) (database, error) {
 	config, err := poolConfig(url)
 	if err != nil {
 		return nil, err
@@ -49,11 +49,25 @@ func openPostgres(ctx context.Context, url string) (database, error) {
 		// A prepared statement would be on whichever connection the pooler lent at the time.
 		config.ConnConfig.DefaultQueryExecMode = pgx.QueryExecModeExec
 	}
+	if !create {
+		if err := needRegistry(ctx, conn); err != nil {
+			return nil, err
+		}
+	}
 	if err := migratePostgres(ctx, conn, *config.ConnConfig); err != nil {
 		return nil, err
 	}
 	pool, err := pgxpool.NewWithConfig(context.WithoutCancel(ctx), config)
 	return &postgres{pool}, err
+}
+
+func needRegistry(ctx context.Context, conn *pgx.Conn) error {
+	var exists bool
+	err := conn.QueryRow(ctx, "SELECT to_regclass($1::text) IS NOT NULL", pgx.QueryExecModeExec, migrationsTable).Scan(&exists)
+	if err == nil && !exists {
+		return errors.New("there is no registry in this database")
+	}
+	return err
 }
 
 // strayPassword matches a URL whose password has a bare / or #. It may parse,

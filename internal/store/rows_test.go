@@ -159,14 +159,14 @@ func TestDownstreamConsumersAreFoundThroughCycles(t *testing.T) {
 
 func TestATokensNameIsFreeOnceItIsRevoked(t *testing.T) {
 	onEachStore(t, func(t *testing.T, s *store.Store) {
-		token := registry.Token{Caller: registry.Caller{Name: "ci", Role: registry.RoleWriter, Prefix: "eu/"}, SHA256: "1", CreatedAt: noon, ExpiresAt: &noon}
+		token := registry.Token{Caller: registry.Caller{Name: "ci", Role: registry.RoleWriter, Prefix: "eu/"}, SHA256: "1", CreatedAt: noon, CreatedBy: "root", ExpiresAt: &noon}
 		again := registry.Token{Caller: token.Caller, SHA256: "2", CreatedAt: noon.AddDate(0, 0, 1)}
 		equal(t, "add, add again, revoke, revoke again, add again", []bool{true, false, true, false, true}, []bool{
 			must(s.AddToken(t.Context(), token)), must(s.AddToken(t.Context(), again)),
-			must(s.RevokeToken(t.Context(), "ci", noon)), must(s.RevokeToken(t.Context(), "ci", noon)),
+			must(s.RevokeToken(t.Context(), "ci", "root", noon)), must(s.RevokeToken(t.Context(), "ci", "root", noon)),
 			must(s.AddToken(t.Context(), again)),
 		})
-		token.RevokedAt = &noon
+		token.RevokedAt, token.RevokedBy = &noon, "root"
 		equal(t, "tokens", []registry.Token{token, again}, must(s.Tokens(t.Context())))
 	})
 }

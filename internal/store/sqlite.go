@@ -24,13 +24,16 @@ type sqliteFile struct{ readers, writer *sql.DB }
 // postgresKeywords matches libpq's other notation, which would become a file named after a password.
 var postgresKeywords = regexp.MustCompile(`(^|\s)(host|dbname|user|password)\s*=`)
 
-func openSQLite(ctx context.Context, path string) (database, error) {
+func openSQLite(ctx context.Context, path string, create bool) (database, error) {
 	if postgresKeywords.MatchString(path) {
 		return nil, errors.New("name a Postgres database by a URL such as postgres://user@host/database, not by keywords")
 	}
 	absolute, err := filepath.Abs(path)
 	if err != nil {
 		return nil, err
+	}
+	if _, err := os.Stat(absolute); !create && errors.Is(err, os.ErrNotExist) {
+		return nil, fmt.Errorf("there is no registry at %s", path)
 	}
 	// Made here, because SQLite would let every user read the webhooks' secrets.
 	if file, err := os.OpenFile(absolute, os.O_CREATE|os.O_EXCL, 0o600); err == nil {

@@ -26,14 +26,21 @@ var _ registry.Store = (*Store)(nil)
 // Open connects to a postgres:// URL, or opens a SQLite file, and brings its
 // tables up to date. It returns a *registry.UnavailableError if Postgres is
 // away, and leaves alone a database that a newer release wrote.
-func Open(ctx context.Context, location string) (*Store, error) {
+func Open(ctx context.Context, location string) (*Store, error) { return connect(ctx, location, true) }
+
+// OpenExisting is Open for a database that must already hold a registry.
+func OpenExisting(ctx context.Context, location string) (*Store, error) {
+	return connect(ctx, location, false)
+}
+
+func connect(ctx context.Context, location string, create bool) (*Store, error) {
 	open := openSQLite
 	if IsPostgres(location) {
 		open = openPostgres
 	} else if scheme, _, ok := strings.Cut(location, "://"); ok {
 		return nil, fmt.Errorf("a database is a postgres:// URL or the path of a SQLite file, not %s://", scheme)
 	}
-	db, err := open(ctx, location)
+	db, err := open(ctx, location, create)
 	if err != nil {
 		return nil, err
 	}

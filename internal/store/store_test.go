@@ -110,6 +110,18 @@ func TestOpenNamesAWrongLocationWithoutItsPassword(t *testing.T) {
 	}
 }
 
+func TestOpenExistingMakesNoRegistry(t *testing.T) {
+	onEachDatabase(t, func(t *testing.T, location string) {
+		for range 2 {
+			if _, err := store.OpenExisting(t.Context(), location); err == nil || !strings.Contains(err.Error(), "no registry") {
+				t.Fatalf("error = %v", err)
+			}
+		}
+		open(t, location)
+		must(store.OpenExisting(t.Context(), location)).Close()
+	})
+}
+
 func TestAWriteIsWholeOrNothing(t *testing.T) {
 	onEachStore(t, func(t *testing.T, s *store.Store) {
 		refusal := errors.New("refused")

@@ -57,7 +57,8 @@ var tables = []table{
 		moment("attempted_at"), moment("delivered_at"),
 	}, 1},
 	{"tokens", []column{
-		text("sha256"), text("name"), text("role"), text("prefix"), moment("created_at"), moment("expires_at"), moment("revoked_at"),
+		text("sha256"), text("name"), text("role"), text("prefix"), moment("created_at"), text("created_by"),
+		moment("expires_at"), moment("revoked_at"), text("revoked_by"),
 	}, 1},
 }
 

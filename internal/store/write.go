@@ -46,9 +46,10 @@ func (s *Store) lock(target registry.Target, state *registry.State) []statement 
 			into(append(sourceFields(&state.Source), &state.Source.LabelTerms, &state.Source.FieldTerms)...),
 		sqlOf(`SELECT compatibility, mode, normalize,
 				EXISTS (SELECT 1 FROM consumer_sources WHERE source = $1 AND NOT writes),
-				EXISTS (SELECT 1 FROM observed_fields WHERE source = $1)
+				EXISTS (SELECT 1 FROM observed_fields WHERE source = $1),
+				(SELECT coalesce(max(id), 0) FROM schemas)
 			FROM registry`, target.Source).
-			into(append(policyFields(&state.Defaults), &state.HasReaders, &state.HasObserved)...),
+			into(append(policyFields(&state.Defaults), &state.HasReaders, &state.HasObserved, &state.MaxSchemaID)...),
 		selectVersion(&state.Latest, `v.source = $1`, target.Source),
 	)
 	if target.SHA256 != "" {

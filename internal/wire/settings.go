@@ -77,7 +77,7 @@ func Webhook(h registry.Webhook) api.Webhook {
 // Token is a token without its secret.
 func Token(t registry.Token) api.Token {
 	return api.Token{
-		Name: t.Name, Role: string(t.Role), Prefix: t.Prefix,
+		Name: t.Name, Role: string(t.Role), Prefix: t.Prefix, CreatedBy: t.CreatedBy, RevokedBy: t.RevokedBy,
 		CreatedAt: t.CreatedAt, ExpiresAt: timeOrZero(t.ExpiresAt), RevokedAt: timeOrZero(t.RevokedAt),
 	}
 }

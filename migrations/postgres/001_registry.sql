@@ -150,7 +150,9 @@ CREATE TABLE tokens (
     role       text        NOT NULL,
     prefix     text        NOT NULL,
     created_at timestamptz NOT NULL,
+    created_by text        NOT NULL,
     expires_at timestamptz,
-    revoked_at timestamptz
+    revoked_at timestamptz,
+    revoked_by text        NOT NULL DEFAULT ''
 );
 CREATE UNIQUE INDEX tokens_by_name ON tokens (name) WHERE revoked_at IS NULL;

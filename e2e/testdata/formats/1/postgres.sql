@@ -134,8 +134,10 @@ CREATE TABLE public.tokens (
     role text NOT NULL,
     prefix text NOT NULL,
     created_at timestamp with time zone NOT NULL,
+    created_by text NOT NULL,
     expires_at timestamp with time zone,
-    revoked_at timestamp with time zone
+    revoked_at timestamp with time zone,
+    revoked_by text DEFAULT ''::text NOT NULL
 );
 
 
@@ -170,24 +172,24 @@ CREATE TABLE public.webhooks (
 );
 
 
-INSERT INTO public.changes VALUES (1, 'registry.version.created', 'sales', 1, '{"version":1,"changes":[{"kind":"added","path":"id","to":"null | long"},{"kind":"added","path":"daily_sales","to":"null | double"},{"kind":"added","path":"store","to":"null | string"}]}', '2026-12-25 07:06:15.606216+00', 'anonymous');
-INSERT INTO public.changes VALUES (2, 'registry.version.created', 'sales', 2, '{"version":2,"changes":[{"kind":"added","path":"total_day_sales","to":"null | double"},{"kind":"absent","path":"daily_sales","likely_renamed_to":"total_day_sales"}],"impact":[{"consumer":"revenue","kind":"report","owner":"finance","severity":"wrong_results","fields":["daily_sales"],"reason":"daily_sales is absent from new data, so it reads as null; total_day_sales is likely its new name.","advice":"If total_day_sales is the same field, confirm the rename and read it instead."}]}', '2026-12-25 07:06:15.646753+00', 'anonymous');
-INSERT INTO public.changes VALUES (3, 'registry.source.updated', 'sales', 0, '{}', '2026-12-25 07:06:15.652758+00', 'anonymous');
-INSERT INTO public.changes VALUES (4, 'registry.version.created', 'eu/café 🧾', 3, '{"version":1,"changes":[{"kind":"added","path":"n","to":"long"}]}', '2026-12-25 07:06:15.670208+00', 'anonymous');
-INSERT INTO public.changes VALUES (5, 'registry.version.created', 'eu/café 🧾', 4, '{"version":2,"changes":[{"kind":"doc_changed","path":"","from":"\u0000 🧾"},{"kind":"removed","path":"n","from":"long"}]}', '2026-12-25 07:06:15.680041+00', 'anonymous');
-INSERT INTO public.changes VALUES (6, 'registry.version.deleted', 'eu/café 🧾', 0, '{"version":2,"changes":[{"kind":"doc_changed","path":"","to":"\u0000 🧾"},{"kind":"added","path":"n","to":"long"}]}', '2026-12-25 07:06:15.701288+00', 'anonymous');
-INSERT INTO public.changes VALUES (7, 'registry.version.created', 'gone', 5, '{"version":1,"changes":[{"kind":"added","path":"","to":"string"}]}', '2026-12-25 07:06:15.707043+00', 'anonymous');
-INSERT INTO public.changes VALUES (8, 'registry.source.deleted', 'gone', 0, '{"versions":[1]}', '2026-12-25 07:06:15.718825+00', 'anonymous');
-INSERT INTO public.changes VALUES (9, 'registry.version.created', 'orders', 6, '{"version":1,"changes":[{"kind":"added","path":"","to":"null | record Row"}]}', '2026-12-25 07:06:15.747014+00', 'anonymous');
-INSERT INTO public.changes VALUES (10, 'registry.settings.updated', '', 0, '{}', '2026-12-25 07:06:15.762165+00', 'anonymous');
-INSERT INTO public.changes VALUES (11, 'registry.source.updated', 'orders', 0, '{}', '2026-12-25 07:06:15.774421+00', 'anonymous');
+INSERT INTO public.changes VALUES (1, 'registry.version.created', 'sales', 1, '{"version":1,"changes":[{"kind":"added","path":"id","to":"null | long"},{"kind":"added","path":"daily_sales","to":"null | double"},{"kind":"added","path":"store","to":"null | string"}]}', '2026-12-25 07:35:06.878446+00', 'anonymous');
+INSERT INTO public.changes VALUES (2, 'registry.version.created', 'sales', 2, '{"version":2,"changes":[{"kind":"added","path":"total_day_sales","to":"null | double"},{"kind":"absent","path":"daily_sales","likely_renamed_to":"total_day_sales"}],"impact":[{"consumer":"revenue","kind":"report","owner":"finance","severity":"wrong_results","fields":["daily_sales"],"reason":"daily_sales is absent from new data, so it reads as null; total_day_sales is likely its new name.","advice":"If total_day_sales is the same field, confirm the rename and read it instead.","writes":["by_day"]}]}', '2026-12-25 07:35:06.912916+00', 'anonymous');
+INSERT INTO public.changes VALUES (3, 'registry.source.updated', 'sales', 0, '{}', '2026-12-25 07:35:06.926693+00', 'anonymous');
+INSERT INTO public.changes VALUES (4, 'registry.version.created', 'eu/café 🧾', 3, '{"version":1,"changes":[{"kind":"added","path":"n","to":"long"}]}', '2026-12-25 07:35:06.931339+00', 'anonymous');
+INSERT INTO public.changes VALUES (5, 'registry.version.created', 'eu/café 🧾', 4, '{"version":2,"changes":[{"kind":"doc_changed","path":"","from":"\u0000 🧾"},{"kind":"removed","path":"n","from":"long"}]}', '2026-12-25 07:35:06.938309+00', 'anonymous');
+INSERT INTO public.changes VALUES (6, 'registry.version.deleted', 'eu/café 🧾', 0, '{"version":2,"changes":[{"kind":"doc_changed","path":"","to":"\u0000 🧾"},{"kind":"added","path":"n","to":"long"}]}', '2026-12-25 07:35:06.944189+00', 'anonymous');
+INSERT INTO public.changes VALUES (7, 'registry.version.created', 'gone', 5, '{"version":1,"changes":[{"kind":"added","path":"","to":"string"}]}', '2026-12-25 07:35:06.957839+00', 'anonymous');
+INSERT INTO public.changes VALUES (8, 'registry.source.deleted', 'gone', 0, '{"versions":[1]}', '2026-12-25 07:35:06.967256+00', 'anonymous');
+INSERT INTO public.changes VALUES (9, 'registry.version.created', 'orders', 6, '{"version":1,"changes":[{"kind":"added","path":"","to":"null | record Row"}]}', '2026-12-25 07:35:06.986388+00', 'anonymous');
+INSERT INTO public.changes VALUES (10, 'registry.settings.updated', '', 0, '{}', '2026-12-25 07:35:06.990959+00', 'anonymous');
+INSERT INTO public.changes VALUES (11, 'registry.source.updated', 'orders', 0, '{}', '2026-12-25 07:35:07.010761+00', 'anonymous');
 
 
 INSERT INTO public.consumer_sources VALUES ('by_day', true, 'revenue');
 INSERT INTO public.consumer_sources VALUES ('sales', false, 'revenue');
 
 
-INSERT INTO public.consumers VALUES ('revenue', 'report', 'finance', '[{"source":"sales","fields":["daily_sales"]}]', '["by_day"]', '', '{}', '2026-12-25 07:06:15.627963+00', 'anonymous');
+INSERT INTO public.consumers VALUES ('revenue', 'report', 'finance', '[{"source":"sales","fields":["daily_sales"]}]', '["by_day"]', '', '{}', '2026-12-25 07:35:06.891006+00', 'anonymous');
 
 
 INSERT INTO public.observed_fields VALUES ('sales', '18c99fa1962fd51f150bca7134b52966b8919ff5aa1e103d4ccfb8de968bea71', 'total_day_sales', 1, true, true, false, false, '');
@@ -199,13 +201,13 @@ INSERT INTO public.observed_fields VALUES ('sales', 'a56145270ce6b3bebd1dd012b73
 INSERT INTO public.registry VALUES (true, 11, 'BACKWARD_TRANSITIVE', '', false);
 
 
-INSERT INTO public.registry_migrations VALUES (1, 0, true, '2026-12-25 07:06:16.276155');
-INSERT INTO public.registry_migrations VALUES (2, 1, true, '2026-12-25 07:06:16.30465');
+INSERT INTO public.registry_migrations VALUES (1, 0, true, '2026-12-25 07:35:07.317613');
+INSERT INTO public.registry_migrations VALUES (2, 1, true, '2026-12-25 07:35:07.323638');
 
 
-INSERT INTO public.samples VALUES ('sales', 1, 'monday.csv', '9fa23cf63740e690892e786e605c281e5866aa92ebea1fba8350db1b293148a1', 43, 2, false, 'null', 1, true, '2026-12-25 07:06:15.606216+00', 'anonymous');
-INSERT INTO public.samples VALUES ('sales', 2, 'tuesday.csv', 'cc661c7ebebff09c8cdb66f2a331bedbe8ce47ae966910c12ea4f07df6bb2a9c', 44, 2, false, 'null', 2, true, '2026-12-25 07:06:15.646753+00', 'anonymous');
-INSERT INTO public.samples VALUES ('sales', 3, 'empty.csv', '5b5cdddeea034d51f206bcd6e6bbf460c4f50bda42ff8a3c3ae9ba4f77b2e750', 15, 1, true, 'null', 2, false, '2026-12-25 07:06:15.728986+00', 'anonymous');
+INSERT INTO public.samples VALUES ('sales', 1, 'monday.csv', '9fa23cf63740e690892e786e605c281e5866aa92ebea1fba8350db1b293148a1', 43, 2, false, 'null', 1, true, '2026-12-25 07:35:06.878446+00', 'anonymous');
+INSERT INTO public.samples VALUES ('sales', 2, 'tuesday.csv', 'cc661c7ebebff09c8cdb66f2a331bedbe8ce47ae966910c12ea4f07df6bb2a9c', 44, 2, false, 'null', 2, true, '2026-12-25 07:35:06.912916+00', 'anonymous');
+INSERT INTO public.samples VALUES ('sales', 3, 'empty.csv', '5b5cdddeea034d51f206bcd6e6bbf460c4f50bda42ff8a3c3ae9ba4f77b2e750', 15, 1, true, 'null', 2, false, '2026-12-25 07:35:06.975723+00', 'anonymous');
 
 
 INSERT INTO public.schema_references VALUES ('eu/café 🧾', 1, 6);
@@ -221,12 +223,12 @@ INSERT INTO public.schemas VALUES (6, 'd6d80e360ca9dfef1654990d8d480d417b8c7ef99
 
 INSERT INTO public.sources VALUES ('eu/café 🧾', false, 2, '', '', 'null', 'null', '', '', NULL, false, '', '{}', 'eu/café 🧾
 ', 'n
-', '2026-12-25 07:06:15.669779+00', '2026-12-25 07:06:15.701288+00', NULL);
+', '2026-12-25 07:35:06.930757+00', '2026-12-25 07:35:06.944189+00', NULL);
 INSERT INTO public.sources VALUES ('gone', true, 1, '', '', 'null', 'null', '', '', NULL, false, '', '{}', 'gone
-', '', '2026-12-25 07:06:15.706688+00', '2026-12-25 07:06:15.718825+00', NULL);
+', '', '2026-12-25 07:35:06.956855+00', '2026-12-25 07:35:06.967256+00', NULL);
 INSERT INTO public.sources VALUES ('orders', false, 1, '', '', 'null', 'null', '', 'READONLY', NULL, false, '', '{}', 'orders
 ', 'n
-', '2026-12-25 07:06:15.741837+00', '2026-12-25 07:06:15.774421+00', NULL);
+', '2026-12-25 07:35:06.981871+00', '2026-12-25 07:35:07.010761+00', NULL);
 INSERT INTO public.sources VALUES ('sales', false, 2, 'It''s "<b>" \ 
  ', 'retail', '["pos"]', '{"id":"The till''s"}', 'FULL', '', NULL, true, 'additive', '{"null":["-"]}', 'sales
 retail
@@ -236,21 +238,21 @@ daily sales
 store
 total_day_sales
 total day sales
-', '2026-12-25 07:06:15.605758+00', '2026-12-25 07:06:15.652758+00', '2026-12-25 07:06:15.728986+00');
+', '2026-12-25 07:35:06.876693+00', '2026-12-25 07:35:06.926693+00', '2026-12-25 07:35:06.975723+00');
 
 
-INSERT INTO public.tokens VALUES ('43963a8c877abf1258bdb684786be7c96fc3e8bcd8c2af89fd3eb4fffcf7de6d', 'operator', 'admin', '', '2026-12-25 07:06:15.794656+00', NULL, NULL);
+INSERT INTO public.tokens VALUES ('43963a8c877abf1258bdb684786be7c96fc3e8bcd8c2af89fd3eb4fffcf7de6d', 'operator', 'admin', '', '2026-12-25 07:35:07.022584+00', 'anonymous', NULL, NULL, '');
 
 
-INSERT INTO public.versions VALUES ('eu/café 🧾', 1, 3, false, '2026-12-25 07:06:15.670208+00', 'anonymous', 'null');
-INSERT INTO public.versions VALUES ('eu/café 🧾', 2, 4, true, '2026-12-25 07:06:15.680041+00', 'anonymous', 'null');
-INSERT INTO public.versions VALUES ('gone', 1, 5, true, '2026-12-25 07:06:15.707043+00', 'anonymous', 'null');
-INSERT INTO public.versions VALUES ('orders', 1, 6, false, '2026-12-25 07:06:15.747014+00', 'anonymous', 'null');
-INSERT INTO public.versions VALUES ('sales', 1, 1, false, '2026-12-25 07:06:15.606216+00', 'anonymous', 'null');
-INSERT INTO public.versions VALUES ('sales', 2, 2, false, '2026-12-25 07:06:15.646753+00', 'anonymous', '[{"kind":"absent","path":"daily_sales","likely_renamed_to":"total_day_sales"}]');
+INSERT INTO public.versions VALUES ('eu/café 🧾', 1, 3, false, '2026-12-25 07:35:06.931339+00', 'anonymous', 'null');
+INSERT INTO public.versions VALUES ('eu/café 🧾', 2, 4, true, '2026-12-25 07:35:06.938309+00', 'anonymous', 'null');
+INSERT INTO public.versions VALUES ('gone', 1, 5, true, '2026-12-25 07:35:06.957839+00', 'anonymous', 'null');
+INSERT INTO public.versions VALUES ('orders', 1, 6, false, '2026-12-25 07:35:06.986388+00', 'anonymous', 'null');
+INSERT INTO public.versions VALUES ('sales', 1, 1, false, '2026-12-25 07:35:06.878446+00', 'anonymous', 'null');
+INSERT INTO public.versions VALUES ('sales', 2, 2, false, '2026-12-25 07:35:06.912916+00', 'anonymous', '[{"kind":"absent","path":"daily_sales","likely_renamed_to":"total_day_sales"}]');
 
 
-INSERT INTO public.webhooks VALUES ('wh_qygof2abbp2p3besn5yal2ofr3', 'https://hooks.example.com/registry', 'whsec_fixture0', 'cloudevent', '["quiet"]', '', 'breaks', '2026-12-25 07:06:15.788378+00', 'anonymous', 11, 0, '', NULL, NULL, '', 0);
+INSERT INTO public.webhooks VALUES ('wh_whq24hnw7beygtvqp5ey5m3g5y', 'https://hooks.example.com/registry', 'whsec_fixture0', 'cloudevent', '["quiet"]', '', 'breaks', '2026-12-25 07:35:07.017243+00', 'anonymous', 11, 0, '', NULL, NULL, '', 0);
 
 
 SELECT pg_catalog.setval('public.registry_migrations_id_seq', 2, true);

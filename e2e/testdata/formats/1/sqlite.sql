@@ -137,12 +137,14 @@ CREATE TABLE tokens (
     role       text NOT NULL,
     prefix     text NOT NULL,
     created_at timestamp NOT NULL,
+    created_by text NOT NULL,
     expires_at timestamp,
-    revoked_at timestamp 
+    revoked_at timestamp,
+    revoked_by text NOT NULL DEFAULT ''
 );
 CREATE UNIQUE INDEX tokens_by_name ON tokens (name) WHERE revoked_at IS NULL;
-INSERT INTO registry_migrations VALUES (1, 0, 1, '2026-12-25 07:06:15');
-INSERT INTO registry_migrations VALUES (2, 1, 1, '2026-12-25 07:06:15');
+INSERT INTO registry_migrations VALUES (1, 0, 1, '2026-12-25 07:35:06');
+INSERT INTO registry_migrations VALUES (2, 1, 1, '2026-12-25 07:35:06');
 INSERT INTO registry VALUES (1, 11, 'BACKWARD_TRANSITIVE', '', 0);
 INSERT INTO sources VALUES ('sales', 0, 2, 'It''s "<b>" \ 
  ', 'retail', '["pos"]', '{"id":"The till''s"}', 'FULL', '', NULL, 1, 'additive', '{"null":["-"]}', 'sales
@@ -153,15 +155,15 @@ daily sales
 store
 total_day_sales
 total day sales
-', '2026-12-25 07:06:15.605758+00:00', '2026-12-25 07:06:15.652758+00:00', '2026-12-25 07:06:15.728986+00:00');
+', '2026-12-25 07:35:06.876693+00:00', '2026-12-25 07:35:06.926693+00:00', '2026-12-25 07:35:06.975723+00:00');
 INSERT INTO sources VALUES ('eu/café 🧾', 0, 2, '', '', 'null', 'null', '', '', NULL, 0, '', '{}', 'eu/café 🧾
 ', 'n
-', '2026-12-25 07:06:15.669779+00:00', '2026-12-25 07:06:15.701288+00:00', NULL);
+', '2026-12-25 07:35:06.930757+00:00', '2026-12-25 07:35:06.944189+00:00', NULL);
 INSERT INTO sources VALUES ('gone', 1, 1, '', '', 'null', 'null', '', '', NULL, 0, '', '{}', 'gone
-', '', '2026-12-25 07:06:15.706688+00:00', '2026-12-25 07:06:15.718825+00:00', NULL);
+', '', '2026-12-25 07:35:06.956855+00:00', '2026-12-25 07:35:06.967256+00:00', NULL);
 INSERT INTO sources VALUES ('orders', 0, 1, '', '', 'null', 'null', '', 'READONLY', NULL, 0, '', '{}', 'orders
 ', 'n
-', '2026-12-25 07:06:15.741837+00:00', '2026-12-25 07:06:15.774421+00:00', NULL);
+', '2026-12-25 07:35:06.981871+00:00', '2026-12-25 07:35:07.010761+00:00', NULL);
 INSERT INTO schemas VALUES (1, 'eba6b386793e13bf34dd19dcd8263295015dfbaf3ebe84a0b1d7ca2408c473db', 0, '8535f2ea2586d04f', '{"type":"record","name":"sales","fields":[{"name":"id","type":["null","long"],"default":null},{"name":"daily_sales","type":["null","double"],"default":null,"source_name":"Daily Sales"},{"name":"store","type":["null","string"],"default":null}]}', 'null');
 INSERT INTO schemas VALUES (2, 'cb26e3e55c2dbf273cfd072c0d3ab38c5cbde3b88a61b92e4143ebbc4b34ae08', 0, 'b16bcebcc536efed', '{"type":"record","name":"sales","fields":[{"name":"id","type":["null","long"],"default":null},{"name":"daily_sales","type":["null","double"],"default":null,"source_name":"Daily Sales"},{"name":"store","type":["null","string"],"default":null},{"name":"total_day_sales","type":["null","double"],"default":null,"source_name":"Total Day Sales"}]}', 'null');
 INSERT INTO schemas VALUES (3, 'f45828073026febbe1814d218743ecf21c701888d9a58548073a4c856f0d4182', 0, 'bac0c18f98b132d3', '{"type":"record","name":"Row","doc":"\u0000 \ud83e\uddfe","fields":[{"name":"n","type":"long","default":9007199254740993}]}', 'null');
@@ -169,32 +171,32 @@ INSERT INTO schemas VALUES (4, 'c0c8bd253688b2751a06a66be33368d151e49b028671d67e
 INSERT INTO schemas VALUES (5, '791332c31614f484e1e51097bf86be3a4b335e79c27b43595d614c7db9b12e76', 0, '8f014872634503c7', '"string"', 'null');
 INSERT INTO schemas VALUES (6, 'd6d80e360ca9dfef1654990d8d480d417b8c7ef99d85d85a7a1e819f1f602574', 0, '5a6b268d88963303', '["null","Row"]', '[{"name":"Row","source":"eu/café 🧾","version":1,"schema_id":3}]');
 INSERT INTO schema_references VALUES ('eu/café 🧾', 1, 6);
-INSERT INTO versions VALUES ('sales', 1, 1, 0, '2026-12-25 07:06:15.606216+00:00', 'anonymous', 'null');
-INSERT INTO versions VALUES ('sales', 2, 2, 0, '2026-12-25 07:06:15.646753+00:00', 'anonymous', '[{"kind":"absent","path":"daily_sales","likely_renamed_to":"total_day_sales"}]');
-INSERT INTO versions VALUES ('eu/café 🧾', 1, 3, 0, '2026-12-25 07:06:15.670208+00:00', 'anonymous', 'null');
-INSERT INTO versions VALUES ('eu/café 🧾', 2, 4, 1, '2026-12-25 07:06:15.680041+00:00', 'anonymous', 'null');
-INSERT INTO versions VALUES ('gone', 1, 5, 1, '2026-12-25 07:06:15.707043+00:00', 'anonymous', 'null');
-INSERT INTO versions VALUES ('orders', 1, 6, 0, '2026-12-25 07:06:15.747014+00:00', 'anonymous', 'null');
+INSERT INTO versions VALUES ('sales', 1, 1, 0, '2026-12-25 07:35:06.878446+00:00', 'anonymous', 'null');
+INSERT INTO versions VALUES ('sales', 2, 2, 0, '2026-12-25 07:35:06.912916+00:00', 'anonymous', '[{"kind":"absent","path":"daily_sales","likely_renamed_to":"total_day_sales"}]');
+INSERT INTO versions VALUES ('eu/café 🧾', 1, 3, 0, '2026-12-25 07:35:06.931339+00:00', 'anonymous', 'null');
+INSERT INTO versions VALUES ('eu/café 🧾', 2, 4, 1, '2026-12-25 07:35:06.938309+00:00', 'anonymous', 'null');
+INSERT INTO versions VALUES ('gone', 1, 5, 1, '2026-12-25 07:35:06.957839+00:00', 'anonymous', 'null');
+INSERT INTO versions VALUES ('orders', 1, 6, 0, '2026-12-25 07:35:06.986388+00:00', 'anonymous', 'null');
 INSERT INTO observed_fields VALUES ('sales', '93218b093231382dcbd2e1d01b14caf9beeaeaedd52becac5a692bfdaafbd032', 'daily_sales', 1, 1, 1, 1, 0, 'total_day_sales');
 INSERT INTO observed_fields VALUES ('sales', 'a56145270ce6b3bebd1dd012b73948677dd618d496488bc608a3cb43ce3547dd', 'id', 0, 1, 1, 0, 0, '');
 INSERT INTO observed_fields VALUES ('sales', '824d80d71985f082a26997a8db88b5d1dd45b777d73585d03d236303e21bde97', 'store', 2, 1, 0, 0, 0, '');
 INSERT INTO observed_fields VALUES ('sales', '18c99fa1962fd51f150bca7134b52966b8919ff5aa1e103d4ccfb8de968bea71', 'total_day_sales', 1, 1, 1, 0, 0, '');
-INSERT INTO samples VALUES ('sales', 1, 'monday.csv', '9fa23cf63740e690892e786e605c281e5866aa92ebea1fba8350db1b293148a1', 43, 2, 0, 'null', 1, 1, '2026-12-25 07:06:15.606216+00:00', 'anonymous');
-INSERT INTO samples VALUES ('sales', 2, 'tuesday.csv', 'cc661c7ebebff09c8cdb66f2a331bedbe8ce47ae966910c12ea4f07df6bb2a9c', 44, 2, 0, 'null', 2, 1, '2026-12-25 07:06:15.646753+00:00', 'anonymous');
-INSERT INTO samples VALUES ('sales', 3, 'empty.csv', '5b5cdddeea034d51f206bcd6e6bbf460c4f50bda42ff8a3c3ae9ba4f77b2e750', 15, 1, 1, 'null', 2, 0, '2026-12-25 07:06:15.728986+00:00', 'anonymous');
-INSERT INTO changes VALUES (1, 'registry.version.created', 'sales', 1, '{"version":1,"changes":[{"kind":"added","path":"id","to":"null | long"},{"kind":"added","path":"daily_sales","to":"null | double"},{"kind":"added","path":"store","to":"null | string"}]}', '2026-12-25 07:06:15.606216+00:00', 'anonymous');
-INSERT INTO changes VALUES (2, 'registry.version.created', 'sales', 2, '{"version":2,"changes":[{"kind":"added","path":"total_day_sales","to":"null | double"},{"kind":"absent","path":"daily_sales","likely_renamed_to":"total_day_sales"}],"impact":[{"consumer":"revenue","kind":"report","owner":"finance","severity":"wrong_results","fields":["daily_sales"],"reason":"daily_sales is absent from new data, so it reads as null; total_day_sales is likely its new name.","advice":"If total_day_sales is the same field, confirm the rename and read it instead."}]}', '2026-12-25 07:06:15.646753+00:00', 'anonymous');
-INSERT INTO changes VALUES (3, 'registry.source.updated', 'sales', 0, '{}', '2026-12-25 07:06:15.652758+00:00', 'anonymous');
-INSERT INTO changes VALUES (4, 'registry.version.created', 'eu/café 🧾', 3, '{"version":1,"changes":[{"kind":"added","path":"n","to":"long"}]}', '2026-12-25 07:06:15.670208+00:00', 'anonymous');
-INSERT INTO changes VALUES (5, 'registry.version.created', 'eu/café 🧾', 4, '{"version":2,"changes":[{"kind":"doc_changed","path":"","from":"\u0000 🧾"},{"kind":"removed","path":"n","from":"long"}]}', '2026-12-25 07:06:15.680041+00:00', 'anonymous');
-INSERT INTO changes VALUES (6, 'registry.version.deleted', 'eu/café 🧾', 0, '{"version":2,"changes":[{"kind":"doc_changed","path":"","to":"\u0000 🧾"},{"kind":"added","path":"n","to":"long"}]}', '2026-12-25 07:06:15.701288+00:00', 'anonymous');
-INSERT INTO changes VALUES (7, 'registry.version.created', 'gone', 5, '{"version":1,"changes":[{"kind":"added","path":"","to":"string"}]}', '2026-12-25 07:06:15.707043+00:00', 'anonymous');
-INSERT INTO changes VALUES (8, 'registry.source.deleted', 'gone', 0, '{"versions":[1]}', '2026-12-25 07:06:15.718825+00:00', 'anonymous');
-INSERT INTO changes VALUES (9, 'registry.version.created', 'orders', 6, '{"version":1,"changes":[{"kind":"added","path":"","to":"null | record Row"}]}', '2026-12-25 07:06:15.747014+00:00', 'anonymous');
-INSERT INTO changes VALUES (10, 'registry.settings.updated', '', 0, '{}', '2026-12-25 07:06:15.762165+00:00', 'anonymous');
-INSERT INTO changes VALUES (11, 'registry.source.updated', 'orders', 0, '{}', '2026-12-25 07:06:15.774421+00:00', 'anonymous');
-INSERT INTO consumers VALUES ('revenue', 'report', 'finance', '[{"source":"sales","fields":["daily_sales"]}]', '["by_day"]', '', '{}', '2026-12-25 07:06:15.627963+00:00', 'anonymous');
+INSERT INTO samples VALUES ('sales', 1, 'monday.csv', '9fa23cf63740e690892e786e605c281e5866aa92ebea1fba8350db1b293148a1', 43, 2, 0, 'null', 1, 1, '2026-12-25 07:35:06.878446+00:00', 'anonymous');
+INSERT INTO samples VALUES ('sales', 2, 'tuesday.csv', 'cc661c7ebebff09c8cdb66f2a331bedbe8ce47ae966910c12ea4f07df6bb2a9c', 44, 2, 0, 'null', 2, 1, '2026-12-25 07:35:06.912916+00:00', 'anonymous');
+INSERT INTO samples VALUES ('sales', 3, 'empty.csv', '5b5cdddeea034d51f206bcd6e6bbf460c4f50bda42ff8a3c3ae9ba4f77b2e750', 15, 1, 1, 'null', 2, 0, '2026-12-25 07:35:06.975723+00:00', 'anonymous');
+INSERT INTO changes VALUES (1, 'registry.version.created', 'sales', 1, '{"version":1,"changes":[{"kind":"added","path":"id","to":"null | long"},{"kind":"added","path":"daily_sales","to":"null | double"},{"kind":"added","path":"store","to":"null | string"}]}', '2026-12-25 07:35:06.878446+00:00', 'anonymous');
+INSERT INTO changes VALUES (2, 'registry.version.created', 'sales', 2, '{"version":2,"changes":[{"kind":"added","path":"total_day_sales","to":"null | double"},{"kind":"absent","path":"daily_sales","likely_renamed_to":"total_day_sales"}],"impact":[{"consumer":"revenue","kind":"report","owner":"finance","severity":"wrong_results","fields":["daily_sales"],"reason":"daily_sales is absent from new data, so it reads as null; total_day_sales is likely its new name.","advice":"If total_day_sales is the same field, confirm the rename and read it instead.","writes":["by_day"]}]}', '2026-12-25 07:35:06.912916+00:00', 'anonymous');
+INSERT INTO changes VALUES (3, 'registry.source.updated', 'sales', 0, '{}', '2026-12-25 07:35:06.926693+00:00', 'anonymous');
+INSERT INTO changes VALUES (4, 'registry.version.created', 'eu/café 🧾', 3, '{"version":1,"changes":[{"kind":"added","path":"n","to":"long"}]}', '2026-12-25 07:35:06.931339+00:00', 'anonymous');
+INSERT INTO changes VALUES (5, 'registry.version.created', 'eu/café 🧾', 4, '{"version":2,"changes":[{"kind":"doc_changed","path":"","from":"\u0000 🧾"},{"kind":"removed","path":"n","from":"long"}]}', '2026-12-25 07:35:06.938309+00:00', 'anonymous');
+INSERT INTO changes VALUES (6, 'registry.version.deleted', 'eu/café 🧾', 0, '{"version":2,"changes":[{"kind":"doc_changed","path":"","to":"\u0000 🧾"},{"kind":"added","path":"n","to":"long"}]}', '2026-12-25 07:35:06.944189+00:00', 'anonymous');
+INSERT INTO changes VALUES (7, 'registry.version.created', 'gone', 5, '{"version":1,"changes":[{"kind":"added","path":"","to":"string"}]}', '2026-12-25 07:35:06.957839+00:00', 'anonymous');
+INSERT INTO changes VALUES (8, 'registry.source.deleted', 'gone', 0, '{"versions":[1]}', '2026-12-25 07:35:06.967256+00:00', 'anonymous');
+INSERT INTO changes VALUES (9, 'registry.version.created', 'orders', 6, '{"version":1,"changes":[{"kind":"added","path":"","to":"null | record Row"}]}', '2026-12-25 07:35:06.986388+00:00', 'anonymous');
+INSERT INTO changes VALUES (10, 'registry.settings.updated', '', 0, '{}', '2026-12-25 07:35:06.990959+00:00', 'anonymous');
+INSERT INTO changes VALUES (11, 'registry.source.updated', 'orders', 0, '{}', '2026-12-25 07:35:07.010761+00:00', 'anonymous');
+INSERT INTO consumers VALUES ('revenue', 'report', 'finance', '[{"source":"sales","fields":["daily_sales"]}]', '["by_day"]', '', '{}', '2026-12-25 07:35:06.891006+00:00', 'anonymous');
 INSERT INTO consumer_sources VALUES ('sales', 0, 'revenue');
 INSERT INTO consumer_sources VALUES ('by_day', 1, 'revenue');
-INSERT INTO webhooks VALUES ('wh_qygof2abbp2p3besn5yal2ofr3', 'https://hooks.example.com/registry', 'whsec_fixture0', 'cloudevent', '["quiet"]', '', 'breaks', '2026-12-25 07:06:15.788378+00:00', 'anonymous', 11, 0, '', NULL, NULL, '', 0);
-INSERT INTO tokens VALUES ('43963a8c877abf1258bdb684786be7c96fc3e8bcd8c2af89fd3eb4fffcf7de6d', 'operator', 'admin', '', '2026-12-25 07:06:15.794656+00:00', NULL, NULL);
+INSERT INTO webhooks VALUES ('wh_whq24hnw7beygtvqp5ey5m3g5y', 'https://hooks.example.com/registry', 'whsec_fixture0', 'cloudevent', '["quiet"]', '', 'breaks', '2026-12-25 07:35:07.017243+00:00', 'anonymous', 11, 0, '', NULL, NULL, '', 0);
+INSERT INTO tokens VALUES ('43963a8c877abf1258bdb684786be7c96fc3e8bcd8c2af89fd3eb4fffcf7de6d', 'operator', 'admin', '', '2026-12-25 07:35:07.022584+00:00', 'anonymous', NULL, NULL, '');
