@@ -16,7 +16,7 @@ func (r *reader) settleHeader(f *sample.File, body, last *table) bool {
 	first := f.Table.First
 	fitting, misfits := r.tryFirstRow(first, body, last)
 	switch rows := body.rows + last.rows; {
-	case misfits > 0, areYears(fitting), rows == 0 && 2*len(fitting) < body.width:
+	case misfits > 0, areYears(fitting), arePositions(first), rows == 0 && 2*len(fitting) < body.width:
 		return true
 	case len(fitting) == 0:
 		r.warn(f, HeaderAssumed, "", "line %d was taken for the header, though no column of numbers or dates sets it apart from the data; if it is data, set header=false", f.Table.Line)
@@ -49,6 +49,17 @@ func (r *reader) tryFirstRow(first [][]byte, body, last *table) (fitting []strin
 		}
 	}
 	return fitting, misfits
+}
+
+// arePositions reports whether cells are what pandas writes over an index and
+// columns that have no names: ",0,1,2".
+func arePositions(cells [][]byte) bool {
+	for i, text := range cells[1:] {
+		if string(text) != strconv.Itoa(i) {
+			return false
+		}
+	}
+	return len(cells) > 1 && len(cells[0]) == 0
 }
 
 // areYears reports whether cells are years, and some consecutive or all evenly spaced.

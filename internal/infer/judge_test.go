@@ -95,6 +95,8 @@ func TestTypeOfAColumn(t *testing.T) {
 		{"a short year", "25-Mar-24|25/03/24", "date | two_digit_year"},
 		{"dotted numbers are versions", "10.11.12|11.12.13", "string"},
 		{"unless one is padded as a date", "10.11.12|05.03.24", "date | two_digit_year"},
+		{"or starts with a day past 12", "10.11.24|25.11.24", "date | two_digit_year"},
+		{"two spaces before the day or the time", "Mar  9 2024  9:30AM|3/25/2024  9:30:00 AM", "local-timestamp"},
 		{"times", "09:30|9:30 PM|09:30:15.25", "time"},
 		{"a time finer than microseconds", "09:30:00.1234567", "string"},
 		{"dates among local times", "2024-03-09|2024-03-09 09:30", "local-timestamp"},

@@ -50,6 +50,8 @@ func TestWrappings(t *testing.T) {
 	}
 	checkOutlines(t, ReadOptions{}, []outlineCase{
 		{"gzip in two members", gzipped(text[:5]) + gzipped(text[5:]), want},
+		{"gzip padded with zeros", gzipped(text) + "\x00\x00\x00", want},
+		{"a Ctrl-Z at the end", strings.TrimSpace(text) + "\x1a", want},
 		{"zstd", string(zstd.EncodeTo(nil, []byte(text))), want},
 		{"UTF-16 with a mark, compressed", gzipped(utf16(unicode.BigEndian, unicode.UseBOM)), want},
 		{"UTF-16 without one", utf16(unicode.LittleEndian, unicode.IgnoreBOM), want},
@@ -100,6 +102,7 @@ func TestBrokenFiles(t *testing.T) {
 		{"an array never closed", "[{\"a\":1}\n", `line 1, column 9: broken JSON: expected ',' or ']', found the end of the file`},
 		{"single quotes", "{'a': 1}", `line 1, column 2: broken JSON: expected a key in double quotes, found '\''`},
 		{"a comment", "// rows\n{\"a\":1}", `line 1, column 1: broken JSON: expected a value, found '/' (JSON has no comments)`},
+		{"a bare null", "null\n", "line 1: the JSON has no object to read as a row"},
 		{"no object", "[]", "line 1: the JSON has no object to read as a row"},
 	})
 }

@@ -135,6 +135,13 @@ type chunk struct {
 	last bool
 }
 
+// trimEndOfFile drops the Ctrl-Z with which DOS programs end a file.
+func (c *chunk) trimEndOfFile() {
+	if c.last {
+		c.data = bytes.TrimSuffix(c.data, []byte{endOfFile})
+	}
+}
+
 // faultAt returns an *Error for the byte at index i.
 func (c *chunk) faultAt(i int, reason string) error {
 	at := c.after(c.data[:i])
@@ -170,6 +177,7 @@ func (f *File) readChunk(buf []byte) (c chunk, err error) {
 	for size := len(c.data) + step; ; size = min(2*size, most) {
 		if c.data, c.last, err = fill(c.data, f.text, size); err != nil || c.last {
 			f.done, f.next.offset = true, c.offset+int64(len(c.data))
+			c.trimEndOfFile()
 			return c, err
 		}
 		end, inArray := f.cut(c)

@@ -10,6 +10,33 @@ import (
 // footerBytes is how near to a file's end a footer's lines must end.
 const footerBytes = 16 << 10
 
+// habits are what a table's first rows are like, by which its last are judged.
+type habits struct {
+	columns int
+	margin  int  // unused columns on the left
+	numeric bool // most rows hold a number, a date or the like
+	keyed   bool // and that in their first cell
+	prose   bool // a space follows each delimiter
+	// loose tables have blank rows all through, or many rows of one value, so
+	// that neither marks a footer.
+	loose bool
+}
+
+func (v *survey) habits(first int) habits {
+	body := v.rows[first+1:]
+	h := habits{
+		columns: v.width, margin: max(slices.Index(v.used, true), 0),
+		numeric: v.mostlyValues(first + 1), prose: v.isProse(v.rows[first].text),
+		keyed: v.mostly(first+1, func(r surveyRow) bool { return r.firstValue }),
+	}
+	if v.usedColumns() == 1 {
+		h.columns = 1
+	}
+	h.loose = len(body) > 2 && (!slices.ContainsFunc(body, func(r surveyRow) bool { return !r.afterBlank }) ||
+		v.mostly(first+2, func(r surveyRow) bool { return r.split() && r.filled == 1 && r.firstValue }))
+	return h
+}
+
 // A tailRow is a row near the end of a table.
 type tailRow struct {
 	offset int
@@ -83,21 +110,25 @@ func footerStart(tail []tailRow) int {
 }
 
 func (t *Table) role(cells [][]byte, text []byte) tailRole {
-	filled := filledCells(cells)
+	filled, first := filledCells(cells), cells[min(t.margin, len(cells)-1)]
 	switch {
 	case filled == 0:
 		return blankRow
-	case isTotal(cells[0]) && (t.columns > 1 || t.numeric):
+	case isTotal(first) && (t.columns > 1 || t.numeric):
 		return totalRow
 	case t.columns == 1:
-		if t.numeric && cell.Read(cells[0]).Shape.Kind() == cell.Text {
+		if t.numeric && cell.Read(first).Shape.Kind() == cell.Text {
 			return sparseRow
 		}
 		return dataRow
 	case len(cells) == 1:
 		return noteRow
-	case filled == 1, len(cells) < t.columns && t.dialect.isProse(text) && !isValue(cells[0]):
+	case filled == 1 && t.loose && (!t.keyed || len(first) == 0 || isValue(first)):
+		return dataRow
+	case filled == 1:
 		return sparseRow
+	case t.dialect.isProse(text) && !isValue(first) && (len(cells) < t.columns || t.keyed && !t.prose):
+		return sparseRow // a sentence with a comma in it
 	}
 	return dataRow
 }

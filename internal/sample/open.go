@@ -96,9 +96,11 @@ func foreignFormat(head []byte) string {
 	return ""
 }
 
+const endOfFile = 0x1a
+
 // isBinary lets a stray control character through, as exports do have them.
 func isBinary(head []byte, delimiter byte) bool {
-	const endOfFile, escape = 0x1a, 0x1b
+	const escape = 0x1b
 	controls := 0
 	for _, c := range head {
 		if c < ' ' && (c < '\t' || c > '\r') && c != endOfFile && c != escape && (c != delimiter || c == 0) {
@@ -112,10 +114,12 @@ func isBinary(head []byte, delimiter byte) bool {
 var (
 	// jsonStart lets comments through, to be refused as broken JSON and not misread as a table.
 	jsonStart = regexp.MustCompile(`^(\{|\[\s*($|[-\d"'{\[\]]|(true|false|null|NaN)\b)|((//|#|/\*|\x60{3}).*\s+)+(\[\s*)?\{\s*")`)
+	// bareLiteral is what an API answers when it has no rows, or has them after a null.
+	bareLiteral = regexp.MustCompile(`^((null|true|false|-?\d+(\.\d+)?)$|(null\s+)+\{\s*")`)
 	// bracketedCell is how a table may start: {3F2B…},lamp or [2024] Sales.
 	bracketedCell = regexp.MustCompile(`^(\{[^"'{}:\s]+\}|\[[^"{\[\]\r\n]+\][ \t]*[^\s\[{])`)
 )
 
 func looksLikeJSON(text []byte) bool {
-	return jsonStart.Match(text) && !bracketedCell.Match(text)
+	return jsonStart.Match(text) && !bracketedCell.Match(text) || bareLiteral.Match(text)
 }

@@ -1,6 +1,7 @@
 package sample
 
 import (
+	"bufio"
 	"bytes"
 	"compress/bzip2"
 	"errors"
@@ -86,7 +87,7 @@ func decompress(r io.Reader) (*stream, error) {
 	switch {
 	case bytes.HasPrefix(magic, []byte("\x1f\x8b")):
 		plain.compression = "gzip"
-		plain.r, err = gzip.NewReader(raw)
+		plain.r, err = newGzipMembers(raw)
 	case isZstd(magic):
 		plain.compression = "zstd"
 		var z *zstd.Decoder
@@ -103,6 +104,46 @@ func decompress(r io.Reader) (*stream, error) {
 	}
 	plain.r = faultReader{plain.r, plain.compression}
 	return plain, nil
+}
+
+// gzipMembers reads one member after another and, like gzip itself, lets zeros
+// follow them: tar and tapes pad a file to whole blocks.
+type gzipMembers struct {
+	source *bufio.Reader
+	member gzip.Reader
+	err    error
+}
+
+func newGzipMembers(r io.Reader) (*gzipMembers, error) {
+	g := &gzipMembers{source: bufio.NewReader(r)}
+	return g, g.nextMember()
+}
+
+func (g *gzipMembers) nextMember() error {
+	for {
+		next, err := g.source.Peek(1)
+		if err != nil {
+			return err
+		}
+		if next[0] != 0 {
+			break
+		}
+		_, _ = g.source.Discard(1) // Peek has buffered it
+	}
+	err := g.member.Reset(g.source)
+	if g.member.Multistream(false); err == io.EOF { //nolint:errorlint // the end is never wrapped
+		return io.ErrUnexpectedEOF
+	}
+	return err
+}
+
+func (g *gzipMembers) Read(p []byte) (n int, err error) {
+	for n == 0 && len(p) > 0 && g.err == nil {
+		if n, g.err = g.member.Read(p); g.err == io.EOF { //nolint:errorlint // the end is never wrapped
+			g.err = g.nextMember()
+		}
+	}
+	return n, g.err
 }
 
 // isZstd also knows the skippable frame that pzstd writes first.

@@ -15,7 +15,8 @@ type survey struct {
 	rows     []surveyRow // without the blank ones
 	complete bool        // they are all of the file's
 	fault    error       // what stopped the reading early
-	width    int         // the commonest number of cells, among rows of several
+	preamble int         // how many rows stand above a plainly better header
+	width    int         // the commonest number of cells, among the later rows of several
 	used     []bool      // by position: some row fills it
 }
 
@@ -25,8 +26,11 @@ type surveyRow struct {
 	line, lines   int64
 	cells, filled int
 	values        int  // cells that are numbers, dates and the like
+	nulls         int  // cells such as NA
 	foreign       int  // cells that hold a likelier delimiter than a comma
 	firstEmpty    bool // the first cell
+	firstValue    bool
+	ruler         int // the offset of a line of dashes right under the row, or 0
 	afterBlank    bool
 	sloppy        bool
 }
@@ -34,6 +38,14 @@ type surveyRow struct {
 func (r surveyRow) split() bool   { return r.cells > 1 }
 func (r surveyRow) hashed() bool  { return r.text[0] == '#' }
 func (r surveyRow) comment() bool { return isComment(r.text) }
+
+// names reports whether the row could be nothing but names.
+func (r surveyRow) names() bool { return r.values+r.nulls == 0 }
+
+// isRuler knows the line that psql, sqlcmd and Markdown draw under a header.
+func isRuler(text []byte) bool {
+	return len(bytes.Trim(text, "-=+:"+delimiters+" ")) == 0 && bytes.Contains(text, []byte("---"))
+}
 
 func isComment(text []byte) bool { return bytes.HasPrefix(text, []byte("# ")) }
 
@@ -63,12 +75,17 @@ func newSurvey(d dialect, head chunk, maxCells int) *survey {
 			break
 		}
 		r.text, r.lines, r.sloppy = bytes.TrimRight(head.data[r.offset:s.i], "\r\n"), s.line-r.line, s.sloppy
+		if n := len(v.rows); n > 0 && !afterBlank && v.rows[n-1].names() && v.rows[n-1].ruler == 0 && isRuler(r.text) {
+			v.rows[n-1].ruler = r.offset
+			continue
+		}
 		v.measure(&r, s.cells)
 		if afterBlank = r.filled == 0; !afterBlank {
 			v.rows = append(v.rows, r)
 		}
 	}
-	v.width = commonWidth(v.rows)
+	v.preamble = v.findPreamble()
+	v.width = commonWidth(v.rows[v.preamble:])
 	return v
 }
 
@@ -81,10 +98,14 @@ func (v *survey) measure(r *surveyRow, cells [][]byte) {
 		}
 		r.filled++
 		v.used[i] = true
-		if isValue(text) {
+		switch {
+		case isValue(text):
 			r.values++
-		} else if bytes.ContainsAny(text, ";\t|") {
+			r.firstValue = r.firstValue || i == 0
+		case bytes.ContainsAny(text, ";\t|"):
 			r.foreign++
+		case cell.Read(text).Shape == cell.Marker:
+			r.nulls++
 		}
 	}
 }
@@ -202,6 +223,9 @@ func (v *survey) isTable() bool {
 	first := v.firstSplit()
 	if first < 0 {
 		return false
+	}
+	if v.preamble > 0 {
+		return true
 	}
 	if top := v.rows[0]; top.cells == v.width && !v.isProse(top.text) {
 		first = 0 // a header, whatever follows

@@ -3,6 +3,7 @@ package sample
 import (
 	"bytes"
 	"regexp"
+	"slices"
 )
 
 // A Table is the layout of a delimited file.
@@ -16,10 +17,11 @@ type Table struct {
 	FirstIsData bool
 
 	dialect     dialect
-	offset      int64 // of First
-	firstFilled int   // cells of First
-	columns     int
-	numeric     bool // most rows hold a number, a date or the like
+	offset      int64           // of First
+	firstFilled int             // cells of First
+	ruler       int64           // the offset of a line of dashes under First, or 0
+	titles      map[string]bool // those of one cell, which each page of a report repeats
+	habits
 }
 
 // separatorLine is how a file tells Excel its delimiter.
@@ -40,12 +42,18 @@ func (f *File) openTable(s *stream, o Options) error {
 	}
 
 	first := v.firstRow()
-	for _, title := range v.rows[:first] {
-		f.notes.Titles.Add(Lines{1, title.line})
-	}
 	t := &Table{
 		Line: v.rows[first].line, FirstIsData: o.Header != nil && !*o.Header,
-		dialect: v.dialect, columns: v.width, numeric: v.mostlyValues(first + 1),
+		dialect: v.dialect, habits: v.habits(first),
+	}
+	for _, title := range v.rows[:first] {
+		f.notes.Titles.Add(Lines{int64(1 + count(title.ruler > 0)), title.line})
+		if title.filled == 1 && title.names() && t.columns > 1 {
+			t.addTitle(title.text)
+		}
+	}
+	if ruler := v.rows[first].ruler; ruler > 0 {
+		t.ruler = head.offset + int64(ruler)
 	}
 	scanner := csvScanner{dialect: v.dialect, maxCells: f.limits.MaxColumns}
 	scanner.start(&head)
@@ -66,6 +74,13 @@ func (f *File) openTable(s *stream, o Options) error {
 	return nil
 }
 
+func (t *Table) addTitle(line []byte) {
+	if t.titles == nil {
+		t.titles = map[string]bool{}
+	}
+	t.titles[string(bytes.Trim(line, `" `+string(rune(t.dialect.delimiter))))] = true
+}
+
 // skip drops the next n bytes, which are whole lines that have been peeked at.
 func (f *File) skip(n int) {
 	f.next = f.next.after(f.text.ahead[:n])
@@ -81,6 +96,7 @@ func (f *File) surveyHead(delimiter byte) (*survey, chunk, error) {
 			return nil, chunk{}, err
 		}
 		head := chunk{position: f.next, data: data, last: len(data) < size}
+		head.trimEndOfFile()
 		final := head.last || size > f.limits.MaxRowBytes
 		if !final && size < enoughBytes && countLines(data) < enoughRows {
 			continue
@@ -134,7 +150,9 @@ func (s *Scanner) scanTableRow() (found bool, err error) {
 			}
 		case !t.FirstIsData && t.repeatsFirst(s.Cells):
 			s.file.note(func(n *Notes) { n.Repeats.Add(Lines{1, s.Line}) })
-		case s.chunk.data[start] == '#' && t.isCommentRow(s.Cells):
+		case t.titles != nil && t.repeatsTitle(s.Cells):
+			s.file.note(func(n *Notes) { n.Titles.Add(Lines{1, s.Line}) })
+		case s.Offset == t.ruler, s.chunk.data[start] == '#' && t.isCommentRow(s.Cells):
 			s.file.note(func(n *Notes) { n.Comments.Add(Lines{1, s.Line}) })
 		default:
 			return true, nil
@@ -159,6 +177,10 @@ func (t *Table) repeatsFirst(cells [][]byte) bool {
 		}
 	}
 	return filledCells(cells) == t.firstFilled && filledCells(cells[shared:]) == 0
+}
+
+func (t *Table) repeatsTitle(cells [][]byte) bool {
+	return !slices.ContainsFunc(cells[1:], func(text []byte) bool { return len(text) > 0 }) && t.titles[string(cells[0])]
 }
 
 // isCommentRow judges a row that starts with #, which "#12,bolt" does too.

@@ -4,10 +4,17 @@ import "bytes"
 
 const nanoDigits = 9
 
-// gapBeforeClock passes the comma in "March 9, 2024, 9:30 PM".
+// gapBeforeClock passes a space, the two that Excel and SQL Server write, or the
+// comma in "March 9, 2024, 9:30 PM".
 func (p *momentParser) gapBeforeClock() bool {
-	p.shape |= Spelled
-	return p.skip(',') && p.skip(' ')
+	comma := p.skip(',')
+	if !p.skip(' ') {
+		return false
+	}
+	if p.skip(' ') || comma {
+		p.shape |= Spelled
+	}
+	return true
 }
 
 // clock reads 09:30, 09:30:15.25 and 9:30 PM.

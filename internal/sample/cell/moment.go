@@ -44,7 +44,7 @@ func (p *momentParser) parse(text []byte) bool {
 		p.shape |= Date
 		return true
 	}
-	if !p.skip('T') && !p.skip(' ') && !p.gapBeforeClock() || !p.clock() {
+	if !p.skip('T') && !p.gapBeforeClock() || !p.clock() {
 		return false
 	}
 	if p.done() {
@@ -164,6 +164,7 @@ func (p *momentParser) monthFirstDate() bool {
 	if month == 0 || !p.skip(' ') && !p.skip('-') && !p.skip('/') {
 		return false
 	}
+	p.skip(' ') // SQL Server pads the day
 	day, width := p.digits()
 	p.skipOrdinal()
 	comma := p.skip(',')
@@ -220,7 +221,7 @@ func (p *momentParser) dayOrMonthFirstDate(first, firstWidth int) bool {
 	}
 	switch {
 	case separator == '.':
-		if p.shape.Has(ShortYear) && first > 9 && second > 9 && p.done() {
+		if p.shape.Has(ShortYear) && first > 9 && first <= 12 && second > 9 && p.done() {
 			p.shape |= Unlikely
 		}
 	case second > 12:
