@@ -187,3 +187,24 @@ func TestNoIDIsGivenPastTheLast(t *testing.T) {
 		}
 	})
 }
+
+func TestTheFirstOfTwoVersionsOfAReferencedTypeStandsForBoth(t *testing.T) {
+	t.Parallel()
+	r := regtest.Open(t, regtest.Options{})
+	register(t, r, "r", optional("old", "int"))
+	register(t, r, "r", optional("new", "int"))
+	older, newer := registry.Reference{Name: "R", Source: "r", Version: 1}, registry.Reference{Name: "R", Source: "r", Version: 2}
+	register(t, r, "m", registry.Proposal{Text: []byte(`{"type":"record","name":"M","fields":[{"name":"r","type":"R"}]}`), References: []registry.Reference{older}})
+	middle := registry.Reference{Name: "M", Source: "m", Version: 1}
+
+	for want, references := range map[string][]registry.Reference{"new": {newer, middle}, "old": {middle, newer}} {
+		text := []byte(`{"type":"record","name":"T","fields":[{"name":"m","type":"M"},{"name":"r","type":"R"}]}`)
+		tree, err := r.Tree(t.Context(), register(t, r, want, registry.Proposal{Text: text, References: references}).Version)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if inner, direct := tree.Fields[0].Type.Fields[0].Type, tree.Fields[1].Type; inner != direct || direct.Fields[0].Name != want {
+			t.Errorf("R has %s inside M and %s beside it, want %s", inner.Fields[0].Name, direct.Fields[0].Name, want)
+		}
+	}
+}

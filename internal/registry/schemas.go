@@ -33,17 +33,6 @@ const treeBytesPerTextByte = 8
 // StoredLimits let every stored schema open, whatever limits it was accepted under.
 var StoredLimits = schema.Limits{MaxBytes: math.MaxInt32, MaxDepth: 10_000, MaxFields: math.MaxInt32}
 
-func (r *Registry) referencedTrees(ctx context.Context, db Reader, references []Reference) (trees []*schema.Type, err error) {
-	for _, ref := range references {
-		tree, err := r.tree(ctx, db, ref.SchemaID)
-		if err != nil {
-			return nil, err
-		}
-		trees = append(trees, tree)
-	}
-	return trees, nil
-}
-
 // The cache holds schemas and trees for writes too: they never change, so they cannot be stale.
 
 func schemaKey(id int) cache.Key { return cache.Key{Scope: schemaScope, Kind: "schema", Number: id} }
@@ -96,16 +85,24 @@ func (r *Registry) tree(ctx context.Context, db Reader, id int) (*schema.Type, e
 	if err != nil {
 		return nil, err
 	}
-	options := schema.Options{Limits: StoredLimits, Lenient: true}
-	if options.References, err = r.referencedTrees(ctx, db, found[id].References); err != nil {
+	references, err := r.referencedTrees(ctx, db, found[id].References)
+	if err != nil {
 		return nil, err
 	}
-	tree, _, err := schema.ParseWith(found[id].Text, options)
+	tree, err := found[id].parse(references)
 	if err != nil {
-		// Not wrapped: this is damage in the database, not a fault in the request.
-		return nil, fmt.Errorf("stored schema %d does not parse: %s", id, err.Error())
+		return nil, err
 	}
 	r.keepTree(found[id], tree)
+	return tree, nil
+}
+
+func (s *Schema) parse(references []*schema.Type) (*schema.Type, error) {
+	tree, _, err := schema.ParseWith(s.Text, schema.Options{Limits: StoredLimits, Lenient: true, References: references})
+	if err != nil {
+		// Not wrapped: this is damage in the database, not a fault in the request.
+		return nil, fmt.Errorf("stored schema %d does not parse: %s", s.ID, err.Error())
+	}
 	return tree, nil
 }
 
