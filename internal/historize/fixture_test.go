@@ -1,69 +1,23 @@
 package historize_test
 
 import (
-	"database/sql"
 	"errors"
-	"strings"
 	"testing"
 	"time"
 
-	"github.com/google/go-cmp/cmp"
-
 	"schemaregistry/internal/historize"
 	"schemaregistry/internal/testenv/pgtest"
-	"schemaregistry/internal/warehouse/live"
+	"schemaregistry/internal/testenv/sqltest"
 )
 
 func TestMain(m *testing.M) { pgtest.Main(m) }
 
-type fixture struct {
-	*testing.T
-	db *sql.DB
-}
+type fixture struct{ sqltest.Database }
 
-// open gives a test a database of its own, and so lets it run in parallel.
-func open(t *testing.T, settings ...string) fixture {
-	t.Helper()
-	t.Parallel()
-	db, err := live.OpenPostgres(t.Context(), strings.Join(append([]string{pgtest.URL(t)}, settings...), "&"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = db.Close() })
-	return fixture{t, db}
-}
+func open(t *testing.T, settings ...string) fixture { return fixture{sqltest.Open(t, settings...)} }
 
-// run is t.Run in the same database, emptied: making a new one is slower than most cases.
 func (f fixture) run(name string, test func(fixture)) {
-	f.Run(name, func(t *testing.T) {
-		f := fixture{t, f.db}
-		f.exec("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
-		test(f)
-	})
-}
-
-func (f fixture) exec(statements string) {
-	f.Helper()
-	if _, err := f.db.ExecContext(f.Context(), statements); err != nil {
-		f.Fatalf("%s: %v", statements, err)
-	}
-}
-
-// rows returns each row as Postgres writes a record.
-func (f fixture) rows(query string) []string {
-	f.Helper()
-	var text string
-	if err := f.db.QueryRowContext(f.Context(), "SELECT coalesce(string_agg(result::text, E'\\n'), '') FROM ("+query+") result").Scan(&text); err != nil {
-		f.Fatalf("%s: %v", query, err)
-	}
-	return strings.FieldsFunc(text, func(r rune) bool { return r == '\n' })
-}
-
-func (f fixture) expect(query string, want ...string) {
-	f.Helper()
-	if diff := cmp.Diff(append([]string{}, want...), f.rows(query)); diff != "" {
-		f.Errorf("%s (-want +got):\n%s", query, diff)
-	}
+	f.RunEmptied(name, func(d sqltest.Database) { test(fixture{d}) })
 }
 
 const (
@@ -82,7 +36,7 @@ func values(rows string) string { return "SELECT * FROM (VALUES " + rows + ") in
 
 func (f fixture) load(r historize.Request) *historize.Result {
 	f.Helper()
-	result, err := historize.Run(f.Context(), f.db, r)
+	result, err := historize.Run(f.Context(), f.DB, r)
 	if err != nil {
 		f.Fatal(err)
 	}
@@ -91,7 +45,7 @@ func (f fixture) load(r historize.Request) *historize.Result {
 
 func (f fixture) refused(r historize.Request, code string) *historize.RefusalError {
 	f.Helper()
-	_, err := historize.Run(f.Context(), f.db, r)
+	_, err := historize.Run(f.Context(), f.DB, r)
 	refusal, ok := errors.AsType[*historize.RefusalError](err)
 	if !ok || refusal.Code != code {
 		f.Fatalf("got %v, want a refusal with %s", err, code)

@@ -28,24 +28,24 @@ func TestWorkedExample(t *testing.T) {
 			on := func(n int) historize.Request {
 				return historize.Request{Input: "person", Table: "h", Key: []string{"person_no"}, Deletes: deletes, At: day(n)}
 			}
-			f.exec(`CREATE TABLE person (person_no int, name text, first_name text, date_of_birth date);
+			f.Exec(`CREATE TABLE person (person_no int, name text, first_name text, date_of_birth date);
 				INSERT INTO person VALUES (1, 'Monroe', 'Marilin', '1926-06-01'), (2, 'Dean', 'James', '1931-02-08')`)
 			f.loadCounting(on(1), counts{2, 0, 0, 0})
-			f.exec("UPDATE person SET first_name = 'Marilyn' WHERE person_no = 1")
+			f.Exec("UPDATE person SET first_name = 'Marilyn' WHERE person_no = 1")
 			f.loadCounting(on(8), counts{0, 1, 0, 1})
-			f.exec("DELETE FROM person WHERE person_no = 2")
+			f.Exec("DELETE FROM person WHERE person_no = 2")
 			if deletes == historize.Ignore {
 				f.loadCounting(on(10), counts{0, 0, 0, 1})
 			} else {
 				f.loadCounting(on(10), counts{0, 0, 1, 1})
 			}
-			f.expect(history, want...)
+			f.Expect(history, want...)
 
 			const versions = "SELECT xmin, ctid FROM h ORDER BY ctid"
-			written := f.rows(versions)
+			written := f.Rows(versions)
 			f.loadCounting(on(10), counts{0, 0, 0, 1})
 			f.loadCounting(on(11), counts{0, 0, 0, 1})
-			f.expect(versions, written...)
+			f.Expect(versions, written...)
 		})
 	}
 }
@@ -122,7 +122,7 @@ func TestHistories(t *testing.T) {
 			for _, r := range tc.loads {
 				f.load(r)
 			}
-			f.expect(history, tc.want...)
+			f.Expect(history, tc.want...)
 		})
 	}
 }
@@ -145,7 +145,7 @@ func TestComparison(t *testing.T) {
 		{`text COLLATE "POSIX"`, "a", "a", "A"},
 	} {
 		f.run(tc.sqlType, func(f fixture) {
-			f.exec("CREATE EXTENSION citext; CREATE TYPE pair AS (a int, b json); CREATE DOMAIN filled text NOT NULL")
+			f.Exec("CREATE EXTENSION citext; CREATE TYPE pair AS (a int, b json); CREATE DOMAIN filled text NOT NULL")
 			for i, step := range []struct {
 				value string
 				want  counts
@@ -163,14 +163,14 @@ func TestTypesFollowTheInput(t *testing.T) {
 	if widened.Unchanged != 1 || len(widened.Altered) != 2 {
 		t.Errorf("got %+v, want two columns widened and no new row", widened)
 	}
-	f.expect(historyTypes, "(k,bigint)", "(valid_from,date)", "(invalid_from,date)", `(v,"character varying(9)")`, `(n,"numeric(4,1)")`)
+	f.Expect(historyTypes, "(k,bigint)", "(valid_from,date)", "(invalid_from,date)", `(v,"character varying(9)")`, `(n,"numeric(4,1)")`)
 
-	f.exec("ALTER TABLE h ADD loaded_by text DEFAULT 'etl', ADD twice numeric GENERATED ALWAYS AS (n * 2) STORED")
+	f.Exec("ALTER TABLE h ADD loaded_by text DEFAULT 'etl', ADD twice numeric GENERATED ALWAYS AS (n * 2) STORED")
 	narrow := f.load(request(3, historize.Flag, "SELECT 2 k, 'b'::varchar(9) v"))
 	if len(narrow.Warnings) != 1 || !strings.Contains(narrow.Warnings[0], `"n"`) {
 		t.Errorf("got warnings %q, want one that names n", narrow.Warnings)
 	}
-	f.expect(history, "(1,2000-01-01,2000-01-03,a,1.5,etl,3.0,N)", "(1,2000-01-03,9999-12-31,a,1.5,etl,3.0,Y)", "(2,2000-01-03,9999-12-31,b,,etl,,N)")
+	f.Expect(history, "(1,2000-01-01,2000-01-03,a,1.5,etl,3.0,N)", "(1,2000-01-03,9999-12-31,a,1.5,etl,3.0,Y)", "(2,2000-01-03,9999-12-31,b,,etl,,N)")
 }
 
 func TestTimeIsTruncatedInUTC(t *testing.T) {
@@ -183,7 +183,7 @@ func TestTimeIsTruncatedInUTC(t *testing.T) {
 			r := request(1, "", values("(1, 'a')"))
 			r.At, r.Granularity = at, g
 			f.load(r)
-			f.expect("SELECT to_char(valid_from, 'YYYY-MM-DD HH24:MI:SS.MS'), invalid_from = '9999-12-31' FROM h", `("`+want+`",t)`)
+			f.Expect("SELECT to_char(valid_from, 'YYYY-MM-DD HH24:MI:SS.MS'), invalid_from = '9999-12-31' FROM h", `("`+want+`",t)`)
 
 			r = request(1, "", values("(1, 'b')"))
 			r.At = time.Time{}
@@ -196,29 +196,45 @@ func TestTimeIsTruncatedInUTC(t *testing.T) {
 
 func TestOddNames(t *testing.T) {
 	f := open(t)
-	f.exec(`CREATE SCHEMA "My.Schema";
+	f.Exec(`CREATE SCHEMA "My.Schema";
 		CREATE TABLE "My.Schema"."in""put" ("Key, 1" text, "it's" int, "$body$" text, change text, tally text, c text, "a\b%s" text, faults int);
 		INSERT INTO "My.Schema"."in""put" VALUES ('a|', 1, 'x'), ('a', 2, 'y');
 		CREATE TABLE plain (k int)`)
 	r := historize.Request{Input: `"My.Schema"."in""put"`, Table: `"My.Schema".Hist'ory`, Key: []string{"key, 1", "it's"}, Deletes: historize.Flag, At: day(1)}
 	f.loadCounting(r, counts{2, 0, 0, 0})
-	f.exec(`UPDATE "My.Schema"."in""put" SET change = 'z', "it's" = 1`)
+	f.Exec(`UPDATE "My.Schema"."in""put" SET change = 'z', "it's" = 1`)
 	r.At = day(2)
 	f.loadCounting(r, counts{1, 1, 1, 0})
-	f.expect(`SELECT count(*) FROM "My.Schema"."Hist'ory"`, "(5)")
-	f.exec(`UPDATE "My.Schema"."in""put" SET "Key, 1" = 'a'`)
+	f.Expect(`SELECT count(*) FROM "My.Schema"."Hist'ory"`, "(5)")
+	f.Exec(`UPDATE "My.Schema"."in""put" SET "Key, 1" = 'a'`)
 	if got := f.refused(r, historize.DuplicateKey).Examples; !slices.Equal(got, []string{`Key, 1="a", it's=1 (2 rows)`}) {
 		t.Errorf("got examples %q", got)
 	}
 	f.load(historize.Request{Input: "PUBLIC.PLAIN", Table: "h", Key: []string{"K"}})
 }
 
+func TestANewTablesSchemaIsLookedUpAsWrittenAndThenInLowerCase(t *testing.T) {
+	f := open(t)
+	f.Exec(`CREATE SCHEMA "Both"; CREATE SCHEMA "both"`)
+	r := request(1, historize.Ignore, values("(1, 'a')"))
+	for table, want := range map[string]string{"PUBLIC.h": "public.h", "Both.h": "Both.h"} {
+		r.Table = table
+		if got := f.load(r).Table; got != want {
+			t.Errorf("%s: got %s, want %s", table, got, want)
+		}
+	}
+	r.Table = `"PUBLIC".other`
+	if _, err := historize.Run(t.Context(), f.DB, r); err == nil || !strings.Contains(err.Error(), `no schema "PUBLIC"`) {
+		t.Errorf("got %v, want an error that names the schema", err)
+	}
+}
+
 func TestAQueryIsReadOnce(t *testing.T) {
 	f := open(t)
-	f.exec("CREATE SEQUENCE reads; CREATE VIEW volatile AS SELECT nextval('reads') k")
+	f.Exec("CREATE SEQUENCE reads; CREATE VIEW volatile AS SELECT nextval('reads') k")
 	f.load(request(1, "", "SELECT nextval('reads') k"))
 	f.load(historize.Request{Input: "volatile", Table: "h", Key: []string{"k"}})
-	f.expect("SELECT last_value FROM reads", "(2)")
+	f.Expect("SELECT last_value FROM reads", "(2)")
 }
 
 func TestRunsAtOnceTakeTurns(t *testing.T) {
@@ -227,26 +243,26 @@ func TestRunsAtOnceTakeTurns(t *testing.T) {
 	for _, table := range []string{"h", "public.h", `"h"`, "h"} {
 		runs.Go(func() {
 			r := historize.Request{Query: "SELECT generate_series(1, 500) k, random() v", Table: table, Key: []string{"k"}, Granularity: historize.Millisecond}
-			if _, err := historize.Run(t.Context(), f.db, r); err != nil {
+			if _, err := historize.Run(t.Context(), f.DB, r); err != nil {
 				t.Error(err)
 			}
 		})
 	}
 	runs.Wait()
-	f.expect("SELECT count(*), count(DISTINCT valid_from), count(*) FILTER (WHERE invalid_from = '9999-12-31') FROM h", "(2000,4,500)")
+	f.Expect("SELECT count(*), count(DISTINCT valid_from), count(*) FILTER (WHERE invalid_from = '9999-12-31') FROM h", "(2000,4,500)")
 }
 
 func TestScriptChangesNothingUntilItIsRun(t *testing.T) {
 	f := open(t)
 	for n, rows := range []string{"(1, 'a'), (2, 'b')", "(1, 'c')"} {
 		const state = "SELECT relname, pg_relation_size(oid) FROM pg_class WHERE relname ~ '^h' ORDER BY 1"
-		before := f.rows(state)
-		script, err := historize.Script(t.Context(), f.db, request(n+1, historize.Terminate, values(rows)+" -- a comment"))
+		before := f.Rows(state)
+		script, err := historize.Script(t.Context(), f.DB, request(n+1, historize.Terminate, values(rows)+" -- a comment"))
 		if err != nil {
 			t.Fatal(err)
 		}
-		f.expect(state, before...)
-		f.exec(script)
+		f.Expect(state, before...)
+		f.Exec(script)
 	}
-	f.expect(history, "(1,2000-01-01,2000-01-02,a)", "(1,2000-01-02,9999-12-31,c)", "(2,2000-01-01,2000-01-02,b)")
+	f.Expect(history, "(1,2000-01-01,2000-01-02,a)", "(1,2000-01-02,9999-12-31,c)", "(2,2000-01-01,2000-01-02,b)")
 }

@@ -76,15 +76,21 @@ func resolveTable(ctx context.Context, tx *sql.Tx, text string) (live.RelationNa
 		return name, fmt.Errorf("the history table: %w", err)
 	case table != nil:
 		return table.RelationName, nil
-	case name.Schema != "":
-		return name, nil
+	}
+	folded := name.Folded().Schema
+	if strings.HasPrefix(strings.TrimSpace(text), `"`) {
+		folded = name.Schema
 	}
 	var schema sql.NullString
-	if err := tx.QueryRowContext(ctx, "SELECT current_schema()").Scan(&schema); err != nil {
+	err = tx.QueryRowContext(ctx, `SELECT CASE WHEN $1::text = '' THEN current_schema() ELSE
+		(SELECT nspname FROM pg_namespace WHERE nspname IN ($1::text, $2::text) ORDER BY nspname <> $1::text LIMIT 1) END`, name.Schema, folded).Scan(&schema)
+	switch {
+	case err != nil:
 		return name, err
-	}
-	if !schema.Valid {
+	case !schema.Valid && name.Schema == "":
 		return name, fmt.Errorf("the search path has no schema for the history table: name it as schema.%s", text)
+	case !schema.Valid:
+		return name, fmt.Errorf("the warehouse has no schema %q for the history table: create it first", name.Schema)
 	}
 	name.Schema = schema.String
 	return name, nil

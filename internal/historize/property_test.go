@@ -52,12 +52,12 @@ func TestHistoryAsOfEachLoadIsItsSnapshot(t *testing.T) {
 	for seed := range uint64(9) {
 		deletes := []historize.Deletes{historize.Ignore, historize.Terminate, historize.Flag}[seed%3]
 		f.run(fmt.Sprint(deletes, " ", seed), func(f fixture) {
-			f.exec("CREATE TABLE input (a int, b int, v text)")
+			f.Exec("CREATE TABLE input (a int, b int, v text)")
 			random, today, state, days := rand.New(rand.NewPCG(seed, 1)), 1, snapshot{}, map[int]snapshot{}
 			for range 12 {
 				today += random.IntN(3) // some days have several loads, and some none
 				input := randomSnapshot(random)
-				f.exec("DELETE FROM input; INSERT INTO input SELECT * FROM unnest(ARRAY['" + strings.Join(input.records(), "', '") + "']::input[]); ANALYZE input")
+				f.Exec("DELETE FROM input; INSERT INTO input SELECT * FROM unnest(ARRAY['" + strings.Join(input.records(), "', '") + "']::input[]); ANALYZE input")
 				want := input.changesFrom(state)
 				if state = maps.Clone(state); deletes == historize.Ignore {
 					maps.Copy(state, input)
@@ -74,15 +74,15 @@ func TestHistoryAsOfEachLoadIsItsSnapshot(t *testing.T) {
 				flag = "is_deleted"
 			}
 			for n, want := range days {
-				f.expect(fmt.Sprintf("SELECT a, b, v FROM h WHERE %s = 'N' AND daterange(valid_from, invalid_from) @> DATE '1999-12-31' + %d ORDER BY a, b", flag, n), want.records()...)
+				f.Expect(fmt.Sprintf("SELECT a, b, v FROM h WHERE %s = 'N' AND daterange(valid_from, invalid_from) @> DATE '1999-12-31' + %d ORDER BY a, b", flag, n), want.records()...)
 			}
 			periods := `SELECT * FROM (SELECT *, ROW(v, ` + flag + `)::text this, lead(ROW(v, ` + flag + `)::text) OVER key next,
 				lead(valid_from, 1, '9999-12-31') OVER key next_from FROM h WINDOW key AS (PARTITION BY a, b ORDER BY valid_from)) p WHERE `
-			f.expect(periods + "valid_from >= invalid_from")               // none is empty
-			f.expect(periods + "next_from < invalid_from")                 // none overlap
-			f.expect(periods + "next_from = invalid_from AND this = next") // none records no change
+			f.Expect(periods + "valid_from >= invalid_from")               // none is empty
+			f.Expect(periods + "next_from < invalid_from")                 // none overlap
+			f.Expect(periods + "next_from = invalid_from AND this = next") // none records no change
 			if deletes != historize.Terminate {
-				f.expect(periods + "next_from > invalid_from") // there is no gap
+				f.Expect(periods + "next_from > invalid_from") // there is no gap
 			}
 		})
 	}

@@ -6,14 +6,15 @@ import (
 	"testing"
 
 	"schemaregistry/internal/historize"
+	"schemaregistry/internal/testenv/sqltest"
 )
 
 func TestRefusalsWriteNothing(t *testing.T) {
 	f := open(t)
 	f.load(request(1, historize.Flag, values("(1, 'a'), (2, 'b')")))
 	f.load(request(5, historize.Flag, values("(1, 'a'), (2, 'c')")))
-	f.exec("CREATE TABLE other (k int PRIMARY KEY)")
-	rows, types := f.rows(history), f.rows(historyTypes)
+	f.Exec("CREATE TABLE other (k int PRIMARY KEY)")
+	rows, types := f.Rows(history), f.Rows(historyTypes)
 
 	with := func(change func(*historize.Request)) historize.Request {
 		r := request(6, "", values("(1, 'z')"))
@@ -40,12 +41,12 @@ func TestRefusalsWriteNothing(t *testing.T) {
 		{"some other table", with(func(r *historize.Request) { r.Table = "other" }), historize.TableMismatch, "no history table"},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
-			f := fixture{t, f.db}
+			f := fixture{sqltest.Database{T: t, DB: f.DB}}
 			if got := f.refused(tc.request, tc.code).Error(); !strings.Contains(got, tc.says) {
 				t.Errorf("%q does not say %q", got, tc.says)
 			}
-			f.expect(history, rows...)
-			f.expect(historyTypes, types...)
+			f.Expect(history, rows...)
+			f.Expect(historyTypes, types...)
 		})
 	}
 
@@ -66,14 +67,14 @@ func TestRefusalCountsAllAndShowsTen(t *testing.T) {
 			t.Errorf("got %+v, want a count of 25 and 10 examples", got)
 		}
 	}
-	f.expect("SELECT to_regclass('h')", "()")
+	f.Expect("SELECT to_regclass('h')", "()")
 }
 
 func TestASmallInputIsCheckedAgainstALargeTable(t *testing.T) {
 	f := open(t)
 	f.load(request(1, "", "SELECT generate_series(1, 1000) k, 'a' v"))
 	r := request(2, "", values("(1, 'a'), (2, 'b'), (0, 'c')"))
-	if script, err := historize.Script(t.Context(), f.db, r); err != nil || !strings.Contains(script, "LEFT JOIN") {
+	if script, err := historize.Script(t.Context(), f.DB, r); err != nil || !strings.Contains(script, "LEFT JOIN") {
 		t.Errorf("the script reads every current row (%v):\n%s", err, script)
 	}
 	f.loadCounting(r, counts{1, 1, 0, 1})
@@ -82,7 +83,7 @@ func TestASmallInputIsCheckedAgainstALargeTable(t *testing.T) {
 
 func TestBadRequests(t *testing.T) {
 	f := open(t)
-	f.exec("CREATE TABLE input (amount int)")
+	f.Exec("CREATE TABLE input (amount int)")
 	for says, r := range map[string]historize.Request{
 		"either an input table or a query": {Table: "h", Key: []string{"k"}},
 		`did you mean "amount"`:            {Input: "input", Table: "h", Key: []string{"amont"}},
@@ -94,10 +95,10 @@ func TestBadRequests(t *testing.T) {
 		"division by zero":                 request(1, "", "SELECT 1 / (2 - n) k FROM generate_series(1, 3) n"),
 		"before 9999-12-31":                request(3_000_000, "", "SELECT 1 k"),
 	} {
-		_, err := historize.Run(t.Context(), f.db, r)
+		_, err := historize.Run(t.Context(), f.DB, r)
 		if _, refusal := errors.AsType[*historize.RefusalError](err); err == nil || refusal || !strings.Contains(err.Error(), says) {
 			t.Errorf("got %v, want an error that says %q", err, says)
 		}
 	}
-	f.expect("SELECT to_regclass('h'), to_regclass('input')", "(,input)")
+	f.Expect("SELECT to_regclass('h'), to_regclass('input')", "(,input)")
 }

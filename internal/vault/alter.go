@@ -58,6 +58,23 @@ func (a *alteration) follow(c *column) {
 	}
 }
 
+// forgetUnwrittenKeys stops live tables from lacking the foreign keys for which
+// the templates write nothing, and reports whether there were any.
+func (d *design) forgetUnwrittenKeys(templates *Templates) (forgot bool) {
+	for t := range d.liveTables("") {
+		before := len(t.ForeignKeys)
+		t.ForeignKeys = slices.DeleteFunc(t.ForeignKeys, func(key foreignKey) bool {
+			if slices.Contains(t.live.Constraints, key.Name) {
+				return false
+			}
+			sql, err := templates.render("foreign_key.sql", key)
+			return err == nil && strings.TrimSpace(sql) == ""
+		})
+		forgot = forgot || len(t.ForeignKeys) < before
+	}
+	return forgot
+}
+
 func (d *design) changes() []Change {
 	changes := []Change{}
 	for _, s := range d.staging {

@@ -25,6 +25,7 @@ var checks = []struct {
 	{invalidName, checkNames},
 	{"name_too_long", checkNameLengths},
 	{"duplicate_name", checkDuplicates},
+	{"duplicate_name", checkViewsCanBeCopied},
 	{"invalid_type", checkTypes},
 	{"no_attributes", checkNotEmpty},
 	{model.UnknownObject, checkReferences},
@@ -44,6 +45,7 @@ var checks = []struct {
 	{"source_column_missing", checkViewColumns},
 	{"source_type_incompatible", checkViewTypes},
 	{"invalid_rule", checkRules},
+	{"invalid_rule", checkPostChecks},
 	{model.InvalidModel, checkRecordSources},
 	{"column_kept", warnOfKeptColumns},
 }

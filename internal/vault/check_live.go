@@ -21,10 +21,12 @@ func (d *design) liveTables(kind string) iter.Seq[*table] {
 }
 
 // leftovers returns the live columns that the model lacks. One named after its
-// table is a service column, such as an overridden template adds.
+// table is a service column, such as an overridden template adds, unless it would
+// stop a satellite's loads: a required attribute may have had such a name too.
 func (t *table) leftovers() []live.RelationColumn {
 	return slices.DeleteFunc(slices.Clone(t.live.Columns), func(c live.RelationColumn) bool {
-		return t.column(c.Name) != nil || strings.HasPrefix(c.Name, t.Name+"_")
+		isService := strings.HasPrefix(c.Name, t.Name+"_") && (t.Kind != "satellite" || !mustBeFilled(c))
+		return t.column(c.Name) != nil || isService
 	})
 }
 

@@ -113,6 +113,21 @@ func checkViews(c *checker) {
 	}
 }
 
+// A view may have a column such as xmin, but the table that a load copies it to may not.
+func checkViewsCanBeCopied(c *checker) {
+	taken := systemColumns()
+	for _, l := range c.loads {
+		if l.view == nil {
+			continue
+		}
+		for _, column := range l.view.Columns {
+			if by := taken[column.Name]; by != "" {
+				c.report(l.object, l.View.Place, "%s.%s has the name of %s: rename it in the view", l.viewName, column.Name, by)
+			}
+		}
+	}
+}
+
 func checkViewColumns(c *checker) {
 	for _, l := range c.loads {
 		for _, m := range l.Mappings {
@@ -153,7 +168,8 @@ func checkRules(c *checker) {
 			if rule.Check.Value == "" {
 				c.report(l.object, rule.Check.Place, "rule %s has no check", rule.Name)
 			} else if l.view != nil {
-				c.ask("SELECT FROM "+l.emptyView()+" WHERE CASE WHEN (\n"+rule.Check.Value+"\n) THEN true END", false, func(a answer) {
+				// Brackets here would let "a) OR (b" pass, which means something else in the load.
+				c.ask("SELECT FROM "+l.emptyView()+" WHERE CASE WHEN\n"+rule.Check.Value+"\nTHEN true END", false, func(a answer) {
 					if a.Error != "" {
 						c.report(l.object, rule.Check.Place, "rule %s: %s", rule.Name, a.Error)
 					}
@@ -161,6 +177,9 @@ func checkRules(c *checker) {
 			}
 		}
 	}
+}
+
+func checkPostChecks(c *checker) {
 	for _, p := range c.PostChecks {
 		object := "post-check " + p.Name.Value
 		if p.Query.Value == "" {
@@ -168,9 +187,11 @@ func checkRules(c *checker) {
 			continue
 		}
 		c.ask("SELECT FROM (\n"+bareQuery(p.Query)+"\n) found", false, func(a answer) {
-			// Any other error may be only that the vault's tables are not there yet.
-			if a.State == syntaxError {
+			switch {
+			case a.State == syntaxError:
 				c.report(object, p.Query.Place, "%s", a.Error)
+			case a.Error != "" && len(c.plan.Problems) == 0 && len(c.changes()) == 0: // or else what it misses may be about to come
+				c.warn(object, p.Query.Place, "it would fail if it ran now: %s", a.Error)
 			}
 		})
 	}

@@ -72,7 +72,9 @@ var faults = []struct {
 	{name: "a rule that is no condition", edits: edits{"amount >= 0", "amount"}, want: "invalid_rule:20"},
 	{name: "a rule over a missing column", edits: edits{"amount >= 0", "price >= 0"}, want: "invalid_rule:20"},
 	{name: "a rule that aggregates", edits: edits{"amount >= 0", "count(*) > 0"}, want: "invalid_rule:20"},
-	{name: "a rule with a second statement", edits: edits{"amount >= 0", "true) THEN true END; SELECT CASE WHEN (true"}, want: "invalid_rule:20"},
+	{name: "a rule with a second statement", edits: edits{"amount >= 0", "true THEN true END; SELECT CASE WHEN true"}, want: "invalid_rule:20"},
+	{name: "a rule with brackets that do not pair", edits: edits{"amount >= 0", "amount >= 0) OR (status = 'x'"}, want: "invalid_rule:20"},
+	{name: "a view that no table can copy", sql: "CREATE VIEW boxes AS SELECT *, 1 AS xmin FROM orders", edits: edits{"view: orders", "view: boxes"}, want: "duplicate_name:12"},
 	{name: "a post-check that is not SQL", edits: edits{"select amount", "selec amount"}, want: "invalid_rule:22"},
 	{name: "a long record source", edits: edits{"crm", strings.Repeat("c", 129)}, want: "invalid_model:13"},
 	{
@@ -85,19 +87,19 @@ func TestChecks(t *testing.T) {
 	f := open(t)
 	for _, tc := range faults {
 		f.run(tc.name, func(f fixture) {
-			f.exec(ordersTable + "INSERT INTO orders VALUES (1, 'M1', 5, NULL)")
+			f.Exec(ordersTable + "INSERT INTO orders VALUES (1, 'M1', 5, NULL)")
 			if tc.live {
 				f.apply(f.parse(orders))
-				f.exec("CALL dv.load_orders()")
+				f.Exec("CALL dv.load_orders()")
 			}
-			f.exec(tc.sql)
+			f.Exec(tc.sql)
 			m := f.parse(orders, tc.edits...)
 			problems := f.check(m).Problems
 			got := strings.Join(mapped(problems, func(p model.Problem) string { return fmt.Sprint(p.Code, ":", p.Line) }), " ")
 			if got != tc.want {
 				f.Errorf("got %q, want %q\n%s", got, tc.want, toJSON(problems))
 			}
-			_, err := Apply(f.Context(), f.db, m, nil, f.templates(""))
+			_, err := Apply(f.Context(), f.DB, m, nil, f.templates(""))
 			if _, refused := errors.AsType[*FaultError](err); refused != (tc.want != "") || !refused && err != nil {
 				f.Errorf("applying it: %v", err)
 			}
@@ -119,7 +121,7 @@ func TestEveryCheckHasAModelThatFailsIt(t *testing.T) {
 
 func TestAModelEvolvesAndKeepsItsRows(t *testing.T) {
 	f := open(t)
-	f.exec(ordersTable + "ALTER TABLE orders ADD note text; INSERT INTO orders VALUES (1, 'M1', 5, 'new', NULL), (2, 'M1', 6, 'new', 'urgent')")
+	f.Exec(ordersTable + "ALTER TABLE orders ADD note text; INSERT INTO orders VALUES (1, 'M1', 5, 'new', NULL), (2, 'M1', 6, 'new', 'urgent')")
 	f.apply(f.parse(orders))
 	f.load(f.parse(orders), 1)
 
@@ -132,9 +134,9 @@ func TestAModelEvolvesAndKeepsItsRows(t *testing.T) {
 	}
 	f.load(wider, 2)
 	const versions = "SELECT order_no, sat_details_ldts::date, amount, note FROM dv.sat_details NATURAL JOIN dv.hub_order ORDER BY 1, 2"
-	f.expect(versions, "(1,2026-03-01,5.0000,)", "(2,2026-03-01,6.0000,)", "(2,2026-03-02,6.0000,urgent)")
+	f.Expect(versions, "(1,2026-03-01,5.0000,)", "(2,2026-03-01,6.0000,)", "(2,2026-03-02,6.0000,urgent)")
 
-	f.exec(`ALTER TABLE dv.hub_order ADD loaded_by text NOT NULL DEFAULT 'etl'; COMMENT ON TABLE dv.link_managed IS 'Ask sales.';
+	f.Exec(`ALTER TABLE dv.hub_order ADD loaded_by text NOT NULL DEFAULT 'etl'; COMMENT ON TABLE dv.link_managed IS 'Ask sales.';
 		ALTER TABLE dv.sat_details DROP CONSTRAINT fk_sat_details_hub_order_hsk; DELETE FROM orders WHERE order_no = 2`)
 	smaller := f.parse(orders, `{name: amount, type: "numeric(12,2)", required: true}, `, "", "amount: amount, ", "", "name: orders", "name: renamed")
 	plan := f.apply(smaller)
@@ -147,20 +149,42 @@ func TestAModelEvolvesAndKeepsItsRows(t *testing.T) {
 		t.Errorf("once applied, the model still has %s", toJSON(again))
 	}
 	f.load(smaller, 3)
-	f.expect(versions, "(1,2026-03-01,5.0000,)", "(1,2026-03-03,,)", "(2,2026-03-01,6.0000,)", "(2,2026-03-02,6.0000,urgent)")
-	f.expect("SELECT DISTINCT load_name, enabled FROM dv.meta_procedure WHERE load_name IS NOT NULL ORDER BY 1", "(orders,f)", "(renamed,t)")
-	f.expect("SELECT load_name, rule_name, enabled FROM dv.meta_rule ORDER BY 1", "(orders,positive,f)", "(renamed,positive,t)")
-	f.expect("SELECT count(*) FROM dv.meta_model", "(3)")
+	f.Expect(versions, "(1,2026-03-01,5.0000,)", "(1,2026-03-03,,)", "(2,2026-03-01,6.0000,)", "(2,2026-03-02,6.0000,urgent)")
+	f.Expect("SELECT DISTINCT load_name, enabled FROM dv.meta_procedure WHERE load_name IS NOT NULL ORDER BY 1", "(orders,f)", "(renamed,t)")
+	f.Expect("SELECT load_name, rule_name, enabled FROM dv.meta_rule ORDER BY 1", "(orders,positive,f)", "(renamed,positive,t)")
+	f.Expect("SELECT count(*) FROM dv.meta_model", "(3)")
 }
 
 func TestAFailedApplyChangesNothing(t *testing.T) {
 	f := open(t)
-	f.exec(ordersTable)
+	f.Exec(ordersTable)
 	f.apply(f.parse(orders))
-	f.exec("CREATE VIEW report AS SELECT amount FROM dv.sat_details")
+	f.Exec("CREATE VIEW report AS SELECT amount FROM dv.sat_details")
 	m := f.parse(orders, "(12,2)", "(14,2)", "links:", "  - {name: extra, keys: [{name: id, type: text}]}\nlinks:")
-	if _, err := Apply(t.Context(), f.db, m, nil, f.templates("")); err == nil || !strings.Contains(err.Error(), "view report") {
+	if _, err := Apply(t.Context(), f.DB, m, nil, f.templates("")); err == nil || !strings.Contains(err.Error(), "view report") {
 		t.Errorf("got %v, want an error that names the view", err)
 	}
-	f.expect("SELECT to_regclass('dv.hub_extra'), count(*) FROM dv.meta_model", "(,1)")
+	f.Expect("SELECT to_regclass('dv.hub_extra'), count(*) FROM dv.meta_model", "(,1)")
+}
+
+func TestARemovedAttributeTurnsNullableWhateverItsName(t *testing.T) {
+	f := open(t)
+	f.Exec(ordersTable + "INSERT INTO orders VALUES (1, 'M1', 5, 'new')")
+	f.apply(f.parse(orders, "name: amount", "name: sat_details_amount", "amount: amount", "sat_details_amount: amount"))
+	m := f.parse(orders)
+	f.apply(m)
+	f.load(m, 1)
+	f.Expect("SELECT sat_details_amount, amount FROM dv.sat_details", "(,5.00)")
+}
+
+func TestAPostCheckThatCannotRunIsWarnedOfOnceItsTablesExist(t *testing.T) {
+	f := open(t)
+	f.Exec(ordersTable)
+	m := f.parse(orders, "select amount", "select price")
+	if got := f.apply(m).Warnings; len(got) > 0 {
+		t.Errorf("before the tables exist: got %v", got)
+	}
+	if got := f.check(m).Warnings; len(got) != 1 || !strings.Contains(got[0].Message, `"price" does not exist`) {
+		t.Errorf("got %v, want a warning that names the column", got)
+	}
 }

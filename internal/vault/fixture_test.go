@@ -1,7 +1,6 @@
 package vault
 
 import (
-	"database/sql"
 	"flag"
 	"os"
 	"path/filepath"
@@ -9,72 +8,31 @@ import (
 	"testing"
 	"time"
 
-	"github.com/google/go-cmp/cmp"
-
 	"schemaregistry/internal/testenv"
 	"schemaregistry/internal/testenv/pgtest"
+	"schemaregistry/internal/testenv/sqltest"
 	"schemaregistry/internal/vault/model"
-	"schemaregistry/internal/warehouse/live"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden script and the example's workbook")
 
 func TestMain(m *testing.M) { pgtest.Main(m) }
 
-type fixture struct {
-	*testing.T
-	db *sql.DB
-}
+type fixture struct{ sqltest.Database }
 
-// open gives a test a database of its own, and so lets it run in parallel.
-func open(t *testing.T, settings ...string) fixture {
-	t.Helper()
-	t.Parallel()
-	db, err := live.OpenPostgres(t.Context(), strings.Join(append([]string{pgtest.URL(t)}, settings...), "&"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = db.Close() })
-	return fixture{t, db}
-}
+func open(t *testing.T, settings ...string) fixture { return fixture{sqltest.Open(t, settings...)} }
 
-// run is t.Run in the same database, emptied: making a new one is slower than most cases.
+// offline has no database.
+func offline(t *testing.T) fixture { return fixture{sqltest.Database{T: t}} }
+
 func (f fixture) run(name string, test func(fixture)) {
-	f.Run(name, func(t *testing.T) {
-		f := fixture{t, f.db}
-		f.exec("DROP SCHEMA IF EXISTS public, dv CASCADE; CREATE SCHEMA public")
-		test(f)
-	})
+	f.RunEmptied(name, func(d sqltest.Database) { test(fixture{d}) })
 }
 
 func (f fixture) must(err error) {
 	f.Helper()
 	if err != nil {
 		f.Fatal(err)
-	}
-}
-
-func (f fixture) exec(statements string) {
-	f.Helper()
-	if _, err := f.db.ExecContext(f.Context(), statements); err != nil {
-		f.Fatalf("%s: %v", statements, err)
-	}
-}
-
-// rows returns each row as Postgres writes a record.
-func (f fixture) rows(query string) []string {
-	f.Helper()
-	rows := []string{}
-	if err := queryJSON(f.Context(), f.db, &rows, "SELECT json_agg(result::text) FROM ("+query+") result"); err != nil {
-		f.Fatalf("%s: %v", query, err)
-	}
-	return rows
-}
-
-func (f fixture) expect(query string, want ...string) {
-	f.Helper()
-	if diff := cmp.Diff(append([]string{}, want...), f.rows(query)); diff != "" {
-		f.Errorf("%s (-want +got):\n%s", query, diff)
 	}
 }
 
@@ -110,7 +68,7 @@ func (f fixture) templates(dir string) *Templates {
 
 func (f fixture) check(m *model.Model) *Plan {
 	f.Helper()
-	plan, err := Check(f.Context(), f.db, m, nil)
+	plan, err := Check(f.Context(), f.DB, m, nil)
 	f.must(err)
 	return plan
 }
@@ -124,7 +82,7 @@ func (f fixture) generate(m *model.Model) *Script {
 
 func (f fixture) apply(m *model.Model) *Plan {
 	f.Helper()
-	plan, err := Apply(f.Context(), f.db, m, nil, f.templates(""))
+	plan, err := Apply(f.Context(), f.DB, m, nil, f.templates(""))
 	f.must(err)
 	return plan
 }
@@ -134,7 +92,7 @@ func day(n int) time.Time { return time.Date(2026, 3, n, 0, 0, 0, 0, time.UTC) }
 // load loads on a day of March 2026, and wants no step to fail.
 func (f fixture) load(m *model.Model, n int) *Run {
 	f.Helper()
-	run, err := Load(f.Context(), f.db, m, LoadOptions{At: day(n), Jobs: 4})
+	run, err := Load(f.Context(), f.DB, m, LoadOptions{At: day(n), Jobs: 4})
 	f.must(err)
 	if run.Failed > 0 {
 		f.Fatalf("a step failed: %s", toJSON(run))

@@ -11,16 +11,16 @@ func md5Row(text string) string { return fmt.Sprintf("(%x)", md5.Sum([]byte(text
 
 func TestStoredHashesNeverChange(t *testing.T) {
 	f := open(t)
-	f.exec(ordersTable + `INSERT INTO orders VALUES (1001, ' M1 ', 10.50, 'new'), (1002, 'M2', 10.50, NULL);
+	f.Exec(ordersTable + `INSERT INTO orders VALUES (1001, ' M1 ', 10.50, 'new'), (1002, 'M2', 10.50, NULL);
 		CREATE TABLE pairs (a, b) AS VALUES ('a|', 'b'), ('a', '|b')`)
 	m := f.parse(orders, "links:", "  - {name: pair, keys: [{name: a, type: text}, {name: b, type: text}]}\nlinks:",
 		"pits:", "  - {name: pairs, view: pairs, mappings: [{hub: pair, columns: {b: b, a: a}}]}\npits:")
 	f.apply(m)
 	f.load(m, 1)
-	f.expect("SELECT hub_pair_hsk FROM dv.hub_pair ORDER BY a DESC", "(f0d98c721c83ad9e68835e93e175919b)", "(0af7425bbd42473e15b0216078b76399)")
-	f.expect("SELECT link_managed_hsk FROM dv.link_managed NATURAL JOIN dv.hub_manager WHERE code = 'M1'", "(42e8d4eb677e8c08414a0341c28c1b6e)")
-	f.expect("SELECT sat_details_hdiff FROM dv.sat_details ORDER BY status", "(d8d4c66207c983f0edb9b18bcd09424f)", "(d4a23a910e07d6735b475a7afc0237d6)")
-	f.expect("SELECT DISTINCT sat_managed_eff_hdiff FROM dv.sat_managed_eff", md5Row("is_active=true"))
+	f.Expect("SELECT hub_pair_hsk FROM dv.hub_pair ORDER BY a DESC", "(f0d98c721c83ad9e68835e93e175919b)", "(0af7425bbd42473e15b0216078b76399)")
+	f.Expect("SELECT link_managed_hsk FROM dv.link_managed NATURAL JOIN dv.hub_manager WHERE code = 'M1'", "(42e8d4eb677e8c08414a0341c28c1b6e)")
+	f.Expect("SELECT sat_details_hdiff FROM dv.sat_details ORDER BY status", "(d8d4c66207c983f0edb9b18bcd09424f)", "(d4a23a910e07d6735b475a7afc0237d6)")
+	f.Expect("SELECT DISTINCT sat_managed_eff_hdiff FROM dv.sat_managed_eff", md5Row("is_active=true"))
 }
 
 // oneAttribute loads column v of the view input into an attribute of a type.
@@ -48,11 +48,11 @@ func TestValuesHashAlikeOnAnyConnection(t *testing.T) {
 		{"jsonb", `'{"b":"|","a":1}'::jsonb`, `{"a": 1, "b": "\|"}`},
 	} {
 		f.run(tc.modelType, func(f fixture) {
-			f.exec("CREATE TABLE input AS SELECT 1 k, " + tc.value + " v")
+			f.Exec("CREATE TABLE input AS SELECT 1 k, " + tc.value + " v")
 			m := f.parse(oneAttribute(tc.modelType))
 			f.apply(m)
 			f.load(m, 1)
-			f.expect("SELECT sat_s_hdiff FROM dv.sat_s WHERE sat_s_ldts = '2026-03-01'", md5Row("v="+tc.want))
+			f.Expect("SELECT sat_s_hdiff FROM dv.sat_s WHERE sat_s_ldts = '2026-03-01'", md5Row("v="+tc.want))
 		})
 	}
 }
@@ -67,13 +67,13 @@ func TestValuesThatDoNotFitAreRejected(t *testing.T) {
 		{"double precision", "numeric", "0,0.1,1e308,5e-324,NaN,-Infinity", "9007199254740993,1e309,1e-400"},
 	} {
 		f.run(tc.modelType, func(f fixture) {
-			f.exec(fmt.Sprintf("CREATE TABLE input AS SELECT * FROM unnest('{%s,%s}'::%s[]) WITH ORDINALITY u (v, k)", tc.fit, tc.unfit, tc.viewType))
+			f.Exec(fmt.Sprintf("CREATE TABLE input AS SELECT * FROM unnest('{%s,%s}'::%s[]) WITH ORDINALITY u (v, k)", tc.fit, tc.unfit, tc.viewType))
 			m := f.parse(oneAttribute(tc.modelType))
 			f.apply(m)
 			f.load(m, 1)
 			fit, unfit := strings.Count(tc.fit, ",")+1, strings.Count(tc.unfit, ",")+1
-			f.expect("SELECT count(*), max(k) FROM dv.hub_h NATURAL JOIN dv.sat_s", fmt.Sprintf("(%d,%[1]d)", fit))
-			f.expect("SELECT rule_name, count(*) FROM dv.dq_incident GROUP BY 1", fmt.Sprintf("(fits,%d)", unfit))
+			f.Expect("SELECT count(*), max(k) FROM dv.hub_h NATURAL JOIN dv.sat_s", fmt.Sprintf("(%d,%[1]d)", fit))
+			f.Expect("SELECT rule_name, count(*) FROM dv.dq_incident GROUP BY 1", fmt.Sprintf("(fits,%d)", unfit))
 		})
 	}
 }
@@ -85,9 +85,21 @@ func TestAWideSatellite(t *testing.T) {
 		columns = append(columns, fmt.Sprintf("%d a%[1]d", i))
 		attributes, pairs = append(attributes, fmt.Sprintf("{name: a%d, type: integer}", i)), append(pairs, fmt.Sprintf("a%d: a%[1]d", i))
 	}
-	f.exec("CREATE TABLE input AS SELECT 1 k, " + strings.Join(columns, ", "))
+	f.Exec("CREATE TABLE input AS SELECT 1 k, " + strings.Join(columns, ", "))
 	m := f.parse(oneAttribute("text"), `{name: v, type: "text"}`, strings.Join(attributes, ", "), "v: v", strings.Join(pairs, ", "))
 	f.apply(m)
 	f.load(m, 1)
-	f.expect("SELECT a149 FROM dv.sat_s", "(149)")
+	f.Expect("SELECT a149 FROM dv.sat_s", "(149)")
+}
+
+func TestCaseCountsUnderAnyCollation(t *testing.T) {
+	f := open(t)
+	f.Exec(ordersTable + `CREATE COLLATION blind (provider = icu, locale = 'und-u-ks-level2', deterministic = false);
+		ALTER TABLE orders ALTER manager TYPE text COLLATE blind, ALTER status TYPE text COLLATE blind;
+		INSERT INTO orders VALUES (1, 'M1', 5, 'new'), (2, 'm1', 5, 'NEW')`)
+	m := f.parse(orders)
+	f.apply(m)
+	f.load(m, 1)
+	f.Expect("SELECT hub_manager_hsk FROM dv.hub_manager ORDER BY ascii(code)", md5Row("M1"), md5Row("m1"))
+	f.Expect("SELECT count(DISTINCT sat_details_hdiff) FROM dv.sat_details", "(2)")
 }

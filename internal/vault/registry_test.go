@@ -25,9 +25,9 @@ func (f fixture) versions(fields ...string) (r warehouse.Request) {
 
 func (f fixture) consumers(m *model.Model, sources Sources) []api.Consumer {
 	f.Helper()
-	plan, err := Apply(f.Context(), f.db, m, sources, f.templates(""))
+	plan, err := Apply(f.Context(), f.DB, m, sources, f.templates(""))
 	f.must(err)
-	set, err := plan.Consumers(f.Context(), f.db)
+	set, err := plan.Consumers(f.Context(), f.DB)
 	f.must(err)
 	return set.Consumers
 }
@@ -40,7 +40,7 @@ func TestStagingFollowsTheSource(t *testing.T) {
 	staged := edits{"view: orders", "view: stage.orders\n    source: crm/orders\n    staging: stage.orders", "amount >= 0", "VIP"}
 	m := f.parse(orders, staged...)
 
-	plan, err := Check(t.Context(), f.db, m, Sources{"crm/orders": f.versions(first)})
+	plan, err := Check(t.Context(), f.DB, m, Sources{"crm/orders": f.versions(first)})
 	f.must(err)
 	if len(plan.Problems) != 1 || plan.Problems[0].Code != "source_column_missing" {
 		t.Errorf("before the source has a status: got %v", plan.Problems)
@@ -55,11 +55,11 @@ func TestStagingFollowsTheSource(t *testing.T) {
 	}}, f.consumers(m, sources)); diff != "" {
 		t.Errorf("consumers (-want +got):\n%s", diff)
 	}
-	if plan, err = Check(t.Context(), f.db, m, sources); err != nil || len(plan.Changes) > 0 {
+	if plan, err = Check(t.Context(), f.DB, m, sources); err != nil || len(plan.Changes) > 0 {
 		t.Errorf("once applied: got %v, %v", plan, err)
 	}
 
-	f.exec(`CREATE VIEW tidy AS SELECT order_no, manager, 1 amount, 'x' status, true vip FROM stage.orders; CREATE VIEW outer_view AS TABLE tidy;
+	f.Exec(`CREATE VIEW tidy AS SELECT order_no, manager, 1 amount, 'x' status, true vip FROM stage.orders; CREATE VIEW outer_view AS TABLE tidy;
 		CREATE VIEW whole AS SELECT 1 order_no, 'm' manager, 1 amount, o::text status, true vip FROM stage.orders o`)
 	for view, want := range map[string][]string{"outer_view": {"Order_No", "manager"}, "whole": nil} {
 		got := f.consumers(f.parse(orders, append(staged, "view: stage.orders", "view: "+view)...), sources)[0].Reads[0].Fields
@@ -71,7 +71,7 @@ func TestStagingFollowsTheSource(t *testing.T) {
 
 func TestStartersApply(t *testing.T) {
 	f := open(t)
-	f.exec("CREATE SCHEMA stage; CREATE TABLE stage.orders (order_no int, customer_no int, total numeric, status text)")
+	f.Exec("CREATE SCHEMA stage; CREATE TABLE stage.orders (order_no int, customer_no int, total numeric, status text)")
 	m, err := Starter()
 	f.must(err)
 	f.apply(m)
@@ -87,9 +87,9 @@ func TestStartersApply(t *testing.T) {
 	}
 	m = f.parse(m.YAML())
 	f.consumers(m, Sources{source: versions})
-	f.exec("INSERT INTO stage.web_2026_sales VALUES (0.1, now(), 7, 'a', '{}')")
+	f.Exec("INSERT INTO stage.web_2026_sales VALUES (0.1, now(), 7, 'a', '{}')")
 	f.load(m, 1)
-	f.expect("SELECT store_id, x, xmin_2 FROM dv.hub_web_2026_sales NATURAL JOIN dv.sat_web_2026_sales_details", "(7,0.1,a)")
+	f.Expect("SELECT store_id, x, xmin_2 FROM dv.hub_web_2026_sales NATURAL JOIN dv.sat_web_2026_sales_details", "(7,0.1,a)")
 
 	if _, _, err := StarterFor(source, versions, []string{"store"}); err == nil {
 		t.Error("a key that is no column was accepted")

@@ -51,8 +51,12 @@ type Outcome struct {
 
 // Load runs the vault's enabled loads, then fills its point-in-time tables, then
 // runs its post-checks, each in a transaction of its own. One that fails is
-// logged and counted in Run.Failed, and does not stop the others.
+// logged and counted in Run.Failed, and does not stop the others. A model that
+// could not be read whole is a *FaultError, since its schema may be what was lost.
 func Load(ctx context.Context, db *sql.DB, m *model.Model, o LoadOptions) (*Run, error) {
+	if len(m.Problems) > 0 {
+		return nil, &FaultError{&Plan{Problems: m.Problems, Warnings: []model.Problem{}, Changes: []Change{}}}
+	}
 	r := &runner{Run: &Run{Steps: []*Outcome{}}, db: db, schema: m.Schema.Value}
 	if !o.At.IsZero() {
 		r.at = sql.NullString{String: o.At.UTC().Format("2006-01-02 15:04:05.999999"), Valid: true}
@@ -135,7 +139,7 @@ func (r *runner) readApplied(ctx context.Context, m *model.Model) (*design, [][]
 	} else if err != nil {
 		return nil, nil, err
 	}
-	if r.Stale = text != m.YAML() || len(m.Problems) > 0; r.Stale {
+	if r.Stale = text != m.YAML(); r.Stale {
 		if m, err = model.ReadYAML([]byte(text)); err != nil {
 			return nil, nil, fmt.Errorf("the model in %s.meta_model: %w", r.schema, err)
 		}

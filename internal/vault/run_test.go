@@ -1,6 +1,7 @@
 package vault
 
 import (
+	"errors"
 	"slices"
 	"strings"
 	"sync"
@@ -9,7 +10,7 @@ import (
 
 func TestRules(t *testing.T) {
 	f := open(t)
-	f.exec(ordersTable + `INSERT INTO orders VALUES
+	f.Exec(ordersTable + `INSERT INTO orders VALUES
 		(1, 'M1', 5, 'a'), (1, ' M1', 5.0, 'a'),   -- agree
 		(2, 'M1', 5, 'a'), (2, 'M2', 5, 'a'),      -- disagree on the link
 		(3, 'M1', 5, 'a'), (3, 'M2', 6, 'a'),      -- disagree on both, which is one failure each
@@ -20,13 +21,13 @@ func TestRules(t *testing.T) {
 	if got := f.load(m, 1).Steps[0]; got.Read != 12 || got.Rejected != 7 || got.Incidents != 9 {
 		t.Errorf("got %+v, want 12 rows read, 7 rejected and 9 incidents", got)
 	}
-	f.expect("SELECT row_data->'order_no', rule_name FROM dv.dq_incident ORDER BY 1, 2",
+	f.Expect("SELECT row_data->'order_no', rule_name FROM dv.dq_incident ORDER BY 1, 2",
 		"(2,duplicate_key)", "(2,duplicate_key)", "(3,duplicate_key)", "(3,duplicate_key)", "(4,positive)", "(5,not_null)", "(6,fits)", "(6,positive)", "(8,known)")
-	f.expect("SELECT detail FROM dv.dq_incident WHERE rule_name = 'not_null'", `("manager is NULL or blank; amount is NULL")`)
-	f.expect("SELECT array_agg(order_no ORDER BY order_no) FROM dv.hub_order", `("{1,4,7,8}")`)
-	f.expect("SELECT code FROM dv.hub_manager", "(M1)")
+	f.Expect("SELECT detail FROM dv.dq_incident WHERE rule_name = 'not_null'", `("manager is NULL or blank; amount is NULL")`)
+	f.Expect("SELECT array_agg(order_no ORDER BY order_no) FROM dv.hub_order", `("{1,4,7,8}")`)
+	f.Expect("SELECT code FROM dv.hub_manager", "(M1)")
 
-	f.exec("UPDATE dv.meta_rule SET enabled = false WHERE rule_name = 'known'")
+	f.Exec("UPDATE dv.meta_rule SET enabled = false WHERE rule_name = 'known'")
 	if got := f.load(m, 2).Incidents; got != 8 {
 		t.Errorf("with a rule disabled: got %d incidents, want 8", got)
 	}
@@ -34,13 +35,13 @@ func TestRules(t *testing.T) {
 
 func TestRolesLinkSatellitesAndOddNames(t *testing.T) {
 	f := open(t)
-	f.exec(`CREATE TABLE "Odd ""View""" ("From" text, "to'" text, ts int, _ts int, run_id int, s int);
+	f.Exec(`CREATE TABLE "Odd ""View""" ("From" text, "to'" text, ts int, _ts int, run_id int, s int);
 		INSERT INTO "Odd ""View""" VALUES ('a', 'b', 1, 1, 1, 1), ('b', 'a', 2, 2, 2, 2)`)
 	m := f.parse(`
 schema: user
 hubs: [{name: port, keys: [{name: select, type: text}]}]
 links: [{name: route, hubs: [{hub: port, role: from}, {hub: port, role: to}]}]
-satellites: [{name: route, link: route, attributes: [{name: ts, type: integer}, {name: is_active, type: boolean}]}]
+satellites: [{name: route, link: route, attributes: [{name: ts, type: integer}, {name: is_active, type: boolean}, {name: found, type: text}]}]
 loads:
   - name: ` + strings.Repeat("long", 20) + `
     view: Odd "View"
@@ -55,7 +56,7 @@ loads:
 	if got := f.load(m, 1).Incidents; got != 1 {
 		t.Errorf("got %d incidents, want 1", got)
 	}
-	f.expect(`SELECT p.select, ts, is_active, sat_route_rsrc = E'it''s \\ 100%' FROM "user".sat_route NATURAL JOIN "user".link_route
+	f.Expect(`SELECT p.select, ts, is_active, sat_route_rsrc = E'it''s \\ 100%' FROM "user".sat_route NATURAL JOIN "user".link_route
 		JOIN "user".hub_port p ON hub_port_hsk = hub_from_hsk ORDER BY 1`, "(a,1,,t)", "(b,2,,t)")
 }
 
@@ -63,28 +64,28 @@ const secondLoad = "  - {name: managers, view: managers, mappings: [{hub: manage
 
 func TestAFailedLoadIsRolledBackAndTheOthersGoOn(t *testing.T) {
 	f := open(t)
-	f.exec(ordersTable + "INSERT INTO orders VALUES (1, 'M1', 5, 'new'); CREATE TABLE managers (code text)")
+	f.Exec(ordersTable + "INSERT INTO orders VALUES (1, 'M1', 5, 'new'); CREATE TABLE managers (code text)")
 	m := f.parse(orders, "pits:", secondLoad+"pits:")
 	f.apply(m)
 	f.load(m, 2)
-	f.exec("UPDATE orders SET amount = 6; INSERT INTO orders VALUES (2, 'M2', 1, 'new'), (NULL, NULL, NULL, NULL); INSERT INTO managers VALUES ('M3')")
+	f.Exec("UPDATE orders SET amount = 6; INSERT INTO orders VALUES (2, 'M2', 1, 'new'), (NULL, NULL, NULL, NULL); INSERT INTO managers VALUES ('M3')")
 
-	run, err := Load(t.Context(), f.db, m, LoadOptions{At: day(2)})
+	run, err := Load(t.Context(), f.DB, m, LoadOptions{At: day(2)})
 	f.must(err)
 	if run.Failed != 1 || !strings.Contains(run.Steps[0].Error, "give it a later time") {
 		t.Errorf("got %s, want only the first load to fail", toJSON(run))
 	}
-	f.expect("SELECT code FROM dv.hub_manager ORDER BY 1", "(M1)", "(M3)")
-	f.expect("SELECT * FROM dv.dq_incident")
-	f.expect("SELECT load_name, status, error IS NULL FROM dv.load_log WHERE run_id = 2 AND target_table IS NULL ORDER BY 1", "(managers,ok,t)", "(orders,failed,f)")
+	f.Expect("SELECT code FROM dv.hub_manager ORDER BY 1", "(M1)", "(M3)")
+	f.Expect("SELECT * FROM dv.dq_incident")
+	f.Expect("SELECT load_name, status, error IS NULL FROM dv.load_log WHERE run_id = 2 AND target_table IS NULL ORDER BY 1", "(managers,ok,t)", "(orders,failed,f)")
 }
 
 func TestChoosingLoads(t *testing.T) {
 	f := open(t)
-	f.exec(ordersTable + "CREATE TABLE managers (code text)")
+	f.Exec(ordersTable + "CREATE TABLE managers (code text)")
 	m := f.parse(orders, "pits:", secondLoad+"pits:")
 	ran := func(only ...string) string {
-		run, err := Load(t.Context(), f.db, m, LoadOptions{Only: only})
+		run, err := Load(t.Context(), f.DB, m, LoadOptions{Only: only})
 		if err != nil {
 			return err.Error()
 		}
@@ -100,7 +101,7 @@ func TestChoosingLoads(t *testing.T) {
 	f.apply(m)
 	expect(ran("Orders"), "orders order huge")
 	expect(ran("order"), `did you mean "orders"?`)
-	f.exec("UPDATE dv.meta_procedure SET enabled = false WHERE procedure_name = 'load_managers'")
+	f.Exec("UPDATE dv.meta_procedure SET enabled = false WHERE procedure_name = 'load_managers'")
 	expect(ran(), "orders order huge")
 	expect(ran("managers"), "disabled in dv.meta_procedure")
 	if run := f.load(f.parse(orders, "name: orders", "name: new"), 1); !run.Stale || run.Steps[0].Name != "orders" {
@@ -108,35 +109,53 @@ func TestChoosingLoads(t *testing.T) {
 	}
 }
 
+func TestAMisspeltSchemaKeyDoesNotLoadTheDefaultVault(t *testing.T) {
+	f := open(t)
+	f.Exec(ordersTable)
+	f.apply(f.parse(orders))
+	_, err := Load(t.Context(), f.DB, f.parse("shema: other\n"+orders), LoadOptions{})
+	if _, ok := errors.AsType[*FaultError](err); !ok {
+		t.Errorf("got %v, want the model's faults", err)
+	}
+	f.Expect("SELECT * FROM dv.load_log")
+}
+
+func TestTheSpacingOfATypeIsNoChange(t *testing.T) {
+	f := offline(t)
+	if got, want := f.parse(orders, "numeric(12,2)", "NUMERIC ( 12, 2 )").YAML(), f.parse(orders).YAML(); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
 func TestALoadWaitsForTheTablesThatItsViewReads(t *testing.T) {
 	f := open(t)
-	f.exec(ordersTable + "INSERT INTO orders VALUES (1, 'M1', 5, 'new')")
+	f.Exec(ordersTable + "INSERT INTO orders VALUES (1, 'M1', 5, 'new')")
 	f.apply(f.parse(orders))
-	f.exec("CREATE VIEW inner_view AS SELECT status FROM dv.sat_details; CREATE VIEW statuses AS TABLE inner_view")
+	f.Exec("CREATE VIEW inner_view AS SELECT status FROM dv.sat_details; CREATE VIEW statuses AS TABLE inner_view")
 	m := f.parse(orders, "links:", "  - {name: status, keys: [{name: status, type: text}]}\nlinks:",
 		"loads:\n", "loads:\n  - {name: statuses, view: statuses, mappings: [{hub: status, columns: {status: status}}]}\n")
 	f.apply(m)
 	f.load(m, 1)
-	f.expect("SELECT status FROM dv.hub_status", "(new)")
+	f.Expect("SELECT status FROM dv.hub_status", "(new)")
 }
 
 func TestProceduresCalledAtOnceTakeTurns(t *testing.T) {
 	f := open(t)
-	f.exec("CREATE VIEW orders AS SELECT n::bigint order_no, 'M' || (random() * 3)::int manager, 1 amount, random()::text status FROM generate_series(1, 100) n")
+	f.Exec("CREATE VIEW orders AS SELECT n::bigint order_no, 'M' || (random() * 3)::int manager, 1 amount, random()::text status FROM generate_series(1, 100) n")
 	m := f.parse(orders)
 	f.apply(m)
 	var calls sync.WaitGroup
 	for range 4 {
 		calls.Go(func() {
-			if _, err := f.db.ExecContext(t.Context(), "CALL dv.load_orders(); CALL dv.load_orders()"); err != nil {
+			if _, err := f.DB.ExecContext(t.Context(), "CALL dv.load_orders(); CALL dv.load_orders()"); err != nil {
 				t.Error(err)
 			}
 		})
 	}
 	f.apply(m)
 	calls.Wait()
-	f.expect("SELECT count(*), count(*) FILTER (WHERE sat_details_edts IS NULL) FROM dv.sat_details", "(800,100)")
-	f.expect("SELECT count(*), count(DISTINCT hub_order_hsk) FROM dv.link_managed NATURAL JOIN dv.sat_managed_eff WHERE is_active AND sat_managed_eff_edts IS NULL", "(100,100)")
+	f.Expect("SELECT count(*), count(*) FILTER (WHERE sat_details_edts IS NULL) FROM dv.sat_details", "(800,100)")
+	f.Expect("SELECT count(*), count(DISTINCT hub_order_hsk) FROM dv.link_managed NATURAL JOIN dv.sat_managed_eff WHERE is_active AND sat_managed_eff_edts IS NULL", "(100,100)")
 }
 
 func TestJobsWithNoTableInCommonRunAtOnce(t *testing.T) {

@@ -63,10 +63,14 @@ func (s *Script) WriteFiles(dir string) (paths []string, err error) {
 }
 
 // Generate writes the plan's SQL, which is the same for the same model, catalog
-// and templates. A plan with problems is a *FaultError.
+// and templates. Foreign keys that the templates do without leave its Changes.
+// A plan with problems is a *FaultError.
 func (p *Plan) Generate(templates *Templates) (*Script, error) {
 	if len(p.Problems) > 0 {
 		return nil, &FaultError{p}
+	}
+	if p.design.forgetUnwrittenKeys(templates) {
+		p.Changes = p.design.changes()
 	}
 	g := &generator{design: p.design, present: slices.Clone(p.design.schemas)}
 	g.writeStaging()

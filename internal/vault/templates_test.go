@@ -9,7 +9,7 @@ import (
 
 func TestTemplatesAreOverriddenByName(t *testing.T) {
 	f, dir := open(t), t.TempDir()
-	f.exec(ordersTable + "INSERT INTO orders VALUES (1, 'M1', 5, 'new')")
+	f.Exec(ordersTable + "INSERT INTO orders VALUES (1, 'M1', 5, 'new')")
 	f.must(DumpTemplates(dir))
 	if DumpTemplates(dir) == nil {
 		t.Error("a second dump replaced the files")
@@ -23,16 +23,19 @@ func TestTemplatesAreOverriddenByName(t *testing.T) {
 		f.must(os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644))
 	}
 	m := f.parse(orders)
-	for range 2 {
-		plan, err := Apply(t.Context(), f.db, m, nil, f.templates(dir))
+	for i := range 2 {
+		plan, err := Apply(t.Context(), f.DB, m, nil, f.templates(dir))
 		f.must(err)
 		if len(plan.Warnings) > 0 {
 			t.Errorf("got warnings %v", plan.Warnings)
 		}
+		if i > 0 && len(plan.Changes) > 0 {
+			t.Errorf("applied again, it claims the changes %v", plan.Changes)
+		}
 	}
 	f.load(m, 1)
-	f.expect("SELECT hub_order_user, reloptions FROM dv.hub_order, pg_class WHERE relname = 'hub_order'", "(etl,{fillfactor=90})")
-	f.expect("SELECT conname FROM pg_constraint WHERE contype = 'f' AND connamespace = 'dv'::regnamespace")
+	f.Expect("SELECT hub_order_user, reloptions FROM dv.hub_order, pg_class WHERE relname = 'hub_order'", "(etl,{fillfactor=90})")
+	f.Expect("SELECT conname FROM pg_constraint WHERE contype = 'f' AND connamespace = 'dv'::regnamespace")
 }
 
 func TestFaultyTemplatesAreNamed(t *testing.T) {
@@ -41,7 +44,7 @@ func TestFaultyTemplatesAreNamed(t *testing.T) {
 		{"hub.sql", "\n{{if}}", "hub.sql:2"},
 		{"hub.sql", "{{.Nothing}}", "table dv.hub_order"},
 	} {
-		f, dir := fixture{T: t}, t.TempDir()
+		f, dir := offline(t), t.TempDir()
 		f.must(os.WriteFile(filepath.Join(dir, tc.file), []byte(tc.text), 0o644))
 		templates, err := LoadTemplates(dir)
 		if err == nil {

@@ -6,6 +6,7 @@ package model
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -166,6 +167,13 @@ func newText(value string, at Place) Text {
 }
 
 func (t Text) lower() Text { return Text{strings.ToLower(t.Value), t.Place} }
+
+var typePunctuation = regexp.MustCompile(`\s*([(),])\s*`)
+
+// asType gives "numeric(12, 2)" and "numeric(12,2)" one spelling.
+func (t Text) asType() Text {
+	return Text{typePunctuation.ReplaceAllString(strings.Join(strings.Fields(t.Value), " "), "$1"), t.Place}
+}
 
 func (t Text) or(fallback Text) Text {
 	if t.Value == "" {

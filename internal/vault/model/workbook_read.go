@@ -123,7 +123,7 @@ func (w *workbookReader) satellite(r row) {
 
 func (w *workbookReader) attribute(r row) {
 	name := r.name("name")
-	a := Attribute{name, r.name("type"), w.isSet("column "+name.Value, r.text("required"), "Y or empty")}
+	a := Attribute{name, r.name("type").asType(), w.isSet("column "+name.Value, r.text("required"), "Y or empty")}
 	switch w.kind(r, HubKind, SatelliteKind) {
 	case HubKind:
 		if hub := referred(w, "hub", r.name("object"), w.hubs); hub != nil {

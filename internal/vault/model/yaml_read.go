@@ -65,7 +65,7 @@ func (r *yamlReader) hub(n *yaml.Node) *Hub {
 
 func (r *yamlReader) attribute(n *yaml.Node) Attribute {
 	e := r.entry(n, "column", "name", "type", "required")
-	return Attribute{e.name("name"), e.name("type"), e.flag("required")}
+	return Attribute{e.name("name"), e.name("type").asType(), e.flag("required")}
 }
 
 func (r *yamlReader) link(n *yaml.Node) *Link {

@@ -3,6 +3,7 @@ CREATE OR REPLACE PROCEDURE {{.Qualified}}(_ts timestamp, _run bigint, _read big
 LANGUAGE plpgsql AS {{body "load_satellite body" .}};
 
 {{- define "load_satellite body"}}{{$key := name .Table.HashKey}}{{$table := .Table.Qualified}}
+#variable_conflict use_column
 DECLARE
   _started timestamptz := clock_timestamp(); _inserted bigint; _closed bigint; _latest timestamp;
 BEGIN

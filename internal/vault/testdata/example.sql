@@ -146,8 +146,8 @@ BEGIN
   SELECT DISTINCT ON (n."hub_carrier_hsk" COLLATE "C") n."hub_carrier_hsk", n."carrier_code", _ts, 'contracts'
   FROM (
     SELECT s.ctid AS _row,
-      md5(convert_to(replace(replace(nullif(btrim(s."code"::text), ''), E'\\', E'\\\\'), '|', E'\\|'), 'UTF8'))::char(32) AS "hub_carrier_hsk",
-      nullif(btrim(s."code"::text), '')::varchar(10) AS "carrier_code"
+      md5(convert_to(replace(replace(nullif(btrim(s."code"::text COLLATE "C"), ''), E'\\', E'\\\\'), '|', E'\\|'), 'UTF8'))::char(32) AS "hub_carrier_hsk",
+      nullif(btrim(s."code"::text COLLATE "C"), '')::varchar(10) AS "carrier_code"
     FROM pg_temp.vault_stage s
   ) n
   WHERE NOT EXISTS (SELECT FROM "dv"."hub_carrier" o WHERE o."hub_carrier_hsk" = n."hub_carrier_hsk");
@@ -159,6 +159,7 @@ $body$;
 
 CREATE OR REPLACE PROCEDURE "dv"."load_carriers__sat_carrier_details"(_ts timestamp, _run bigint, _read bigint, _rejected bigint)
 LANGUAGE plpgsql AS $body$
+#variable_conflict use_column
 DECLARE
   _started timestamptz := clock_timestamp(); _inserted bigint; _closed bigint; _latest timestamp;
 BEGIN
@@ -169,10 +170,10 @@ BEGIN
   SELECT DISTINCT ON (n."hub_carrier_hsk" COLLATE "C") n."hub_carrier_hsk", n."sat_carrier_details_hdiff", n."name", o.sat_carrier_details_ldts AS _replaces
   FROM (
     SELECT s.ctid AS _row,
-      md5(convert_to(replace(replace(nullif(btrim(s."code"::text), ''), E'\\', E'\\\\'), '|', E'\\|'), 'UTF8'))::char(32) AS "hub_carrier_hsk",
+      md5(convert_to(replace(replace(nullif(btrim(s."code"::text COLLATE "C"), ''), E'\\', E'\\\\'), '|', E'\\|'), 'UTF8'))::char(32) AS "hub_carrier_hsk",
       md5(convert_to(array_to_string(ARRAY[
-        'name=' || replace(replace(s."name"::text, E'\\', E'\\\\'), '|', E'\\|')]::text[], '|'), 'UTF8'))::char(32) AS "sat_carrier_details_hdiff",
-      s."name"::text AS "name"
+        'name=' || replace(replace((s."name"::text COLLATE "C"), E'\\', E'\\\\'), '|', E'\\|')]::text[], '|'), 'UTF8'))::char(32) AS "sat_carrier_details_hdiff",
+      (s."name"::text COLLATE "C") AS "name"
     FROM pg_temp.vault_stage s
   ) n
   LEFT JOIN "dv"."sat_carrier_details" o ON o."hub_carrier_hsk" = n."hub_carrier_hsk" AND o.sat_carrier_details_edts IS NULL
@@ -216,11 +217,11 @@ BEGIN
 
   WITH judged (staged, rule_name, action, detail) AS (
     SELECT s.ctid, 'not_null', 'reject', array_to_string(ARRAY[
-      CASE WHEN nullif(btrim(s."code"::text), '') IS NULL THEN 'code is NULL or blank' END]::text[], '; ')
+      CASE WHEN nullif(btrim(s."code"::text COLLATE "C"), '') IS NULL THEN 'code is NULL or blank' END]::text[], '; ')
     FROM pg_temp.vault_stage s
     UNION ALL
     SELECT s.ctid, 'fits', 'reject', array_to_string(ARRAY[
-      CASE WHEN char_length(nullif(btrim(s."code"::text), '')) > 10 THEN 'code does not fit varchar(10)' END]::text[], '; ')
+      CASE WHEN char_length(nullif(btrim(s."code"::text COLLATE "C"), '')) > 10 THEN 'code does not fit varchar(10)' END]::text[], '; ')
     FROM pg_temp.vault_stage s
   ), failure AS (
     SELECT * FROM judged WHERE detail <> ''
@@ -239,9 +240,9 @@ BEGIN
     SELECT _row, min("sat_carrier_details_hdiff" COLLATE "C") OVER subject <> max("sat_carrier_details_hdiff" COLLATE "C") OVER subject AS differs
     FROM (
     SELECT s.ctid AS _row,
-      md5(convert_to(replace(replace(nullif(btrim(s."code"::text), ''), E'\\', E'\\\\'), '|', E'\\|'), 'UTF8'))::char(32) AS "hub_carrier_hsk",
+      md5(convert_to(replace(replace(nullif(btrim(s."code"::text COLLATE "C"), ''), E'\\', E'\\\\'), '|', E'\\|'), 'UTF8'))::char(32) AS "hub_carrier_hsk",
       md5(convert_to(array_to_string(ARRAY[
-        'name=' || replace(replace(s."name"::text, E'\\', E'\\\\'), '|', E'\\|')]::text[], '|'), 'UTF8'))::char(32) AS "sat_carrier_details_hdiff"
+        'name=' || replace(replace((s."name"::text COLLATE "C"), E'\\', E'\\\\'), '|', E'\\|')]::text[], '|'), 'UTF8'))::char(32) AS "sat_carrier_details_hdiff"
     FROM pg_temp.vault_stage s
     ) n WINDOW subject AS (PARTITION BY "hub_carrier_hsk" COLLATE "C")
   ) claims WHERE differs
@@ -303,8 +304,8 @@ BEGIN
   SELECT DISTINCT ON (n."hub_carrier_hsk" COLLATE "C") n."hub_carrier_hsk", n."carrier_code", _ts, 'dispatch'
   FROM (
     SELECT s.ctid AS _row,
-      md5(convert_to(replace(replace(nullif(btrim(s."carrier"::text), ''), E'\\', E'\\\\'), '|', E'\\|'), 'UTF8'))::char(32) AS "hub_carrier_hsk",
-      nullif(btrim(s."carrier"::text), '')::varchar(10) AS "carrier_code"
+      md5(convert_to(replace(replace(nullif(btrim(s."carrier"::text COLLATE "C"), ''), E'\\', E'\\\\'), '|', E'\\|'), 'UTF8'))::char(32) AS "hub_carrier_hsk",
+      nullif(btrim(s."carrier"::text COLLATE "C"), '')::varchar(10) AS "carrier_code"
     FROM pg_temp.vault_stage s
   ) n
   WHERE NOT EXISTS (SELECT FROM "dv"."hub_carrier" o WHERE o."hub_carrier_hsk" = n."hub_carrier_hsk");
@@ -326,9 +327,9 @@ BEGIN
   SELECT DISTINCT ON (n."link_shipment_carrier_hsk" COLLATE "C") n."link_shipment_carrier_hsk", n."hub_shipment_hsk", n."hub_carrier_hsk", _ts, 'dispatch'
   FROM (
     SELECT s.ctid AS _row,
-      md5(convert_to(trim_scale(s."shipment_no"::text::numeric)::text || '|' || replace(replace(nullif(btrim(s."carrier"::text), ''), E'\\', E'\\\\'), '|', E'\\|'), 'UTF8'))::char(32) AS "link_shipment_carrier_hsk",
+      md5(convert_to(trim_scale(s."shipment_no"::text::numeric)::text || '|' || replace(replace(nullif(btrim(s."carrier"::text COLLATE "C"), ''), E'\\', E'\\\\'), '|', E'\\|'), 'UTF8'))::char(32) AS "link_shipment_carrier_hsk",
       md5(convert_to(trim_scale(s."shipment_no"::text::numeric)::text, 'UTF8'))::char(32) AS "hub_shipment_hsk",
-      md5(convert_to(replace(replace(nullif(btrim(s."carrier"::text), ''), E'\\', E'\\\\'), '|', E'\\|'), 'UTF8'))::char(32) AS "hub_carrier_hsk"
+      md5(convert_to(replace(replace(nullif(btrim(s."carrier"::text COLLATE "C"), ''), E'\\', E'\\\\'), '|', E'\\|'), 'UTF8'))::char(32) AS "hub_carrier_hsk"
     FROM pg_temp.vault_stage s
   ) n
   WHERE NOT EXISTS (SELECT FROM "dv"."link_shipment_carrier" o WHERE o."link_shipment_carrier_hsk" = n."link_shipment_carrier_hsk");
@@ -340,6 +341,7 @@ $body$;
 
 CREATE OR REPLACE PROCEDURE "dv"."load_shipments__sat_shipment_carrier_eff"(_ts timestamp, _run bigint, _read bigint, _rejected bigint)
 LANGUAGE plpgsql AS $body$
+#variable_conflict use_column
 DECLARE
   _started timestamptz := clock_timestamp(); _inserted bigint; _closed bigint; _latest timestamp;
 BEGIN
@@ -353,7 +355,7 @@ BEGIN
       SELECT l."link_shipment_carrier_hsk", l."link_shipment_carrier_hsk" = staged."link_shipment_carrier_hsk" AS is_active
       FROM (
     SELECT s.ctid AS _row,
-      md5(convert_to(trim_scale(s."shipment_no"::text::numeric)::text || '|' || replace(replace(nullif(btrim(s."carrier"::text), ''), E'\\', E'\\\\'), '|', E'\\|'), 'UTF8'))::char(32) AS "link_shipment_carrier_hsk",
+      md5(convert_to(trim_scale(s."shipment_no"::text::numeric)::text || '|' || replace(replace(nullif(btrim(s."carrier"::text COLLATE "C"), ''), E'\\', E'\\\\'), '|', E'\\|'), 'UTF8'))::char(32) AS "link_shipment_carrier_hsk",
       md5(convert_to(trim_scale(s."shipment_no"::text::numeric)::text, 'UTF8'))::char(32) AS "hub_shipment_hsk"
     FROM pg_temp.vault_stage s
       ) staged
@@ -381,6 +383,7 @@ $body$;
 
 CREATE OR REPLACE PROCEDURE "dv"."load_shipments__sat_shipment_details"(_ts timestamp, _run bigint, _read bigint, _rejected bigint)
 LANGUAGE plpgsql AS $body$
+#variable_conflict use_column
 DECLARE
   _started timestamptz := clock_timestamp(); _inserted bigint; _closed bigint; _latest timestamp;
 BEGIN
@@ -393,10 +396,10 @@ BEGIN
     SELECT s.ctid AS _row,
       md5(convert_to(trim_scale(s."shipment_no"::text::numeric)::text, 'UTF8'))::char(32) AS "hub_shipment_hsk",
       md5(convert_to(array_to_string(ARRAY[
-        'status=' || replace(replace(s."status"::text, E'\\', E'\\\\'), '|', E'\\|'),
+        'status=' || replace(replace((s."status"::text COLLATE "C"), E'\\', E'\\\\'), '|', E'\\|'),
         'weight_kg=' || trim_scale(s."weight_kg"::text::numeric)::text]::text[], '|'), 'UTF8'))::char(32) AS "sat_shipment_details_hdiff",
       s."weight_kg"::text::numeric::numeric(8,1) AS "weight_kg",
-      s."status"::text AS "status"
+      (s."status"::text COLLATE "C") AS "status"
     FROM pg_temp.vault_stage s
   ) n
   LEFT JOIN "dv"."sat_shipment_details" o ON o."hub_shipment_hsk" = n."hub_shipment_hsk" AND o.sat_shipment_details_edts IS NULL
@@ -444,13 +447,13 @@ BEGIN
   WITH judged (staged, rule_name, action, detail) AS (
     SELECT s.ctid, 'not_null', 'reject', array_to_string(ARRAY[
       CASE WHEN s."shipment_no" IS NULL THEN 'shipment_no is NULL' END,
-      CASE WHEN nullif(btrim(s."carrier"::text), '') IS NULL THEN 'carrier is NULL or blank' END,
+      CASE WHEN nullif(btrim(s."carrier"::text COLLATE "C"), '') IS NULL THEN 'carrier is NULL or blank' END,
       CASE WHEN s."weight_kg" IS NULL THEN 'weight_kg is NULL' END]::text[], '; ')
     FROM pg_temp.vault_stage s
     UNION ALL
     SELECT s.ctid, 'fits', 'reject', array_to_string(ARRAY[
       CASE WHEN min_scale(s."shipment_no"::text::numeric) > 0 OR s."shipment_no"::text::numeric NOT BETWEEN -9223372036854775808 AND 9223372036854775807 THEN 'shipment_no does not fit bigint' END,
-      CASE WHEN char_length(nullif(btrim(s."carrier"::text), '')) > 10 THEN 'carrier does not fit varchar(10)' END,
+      CASE WHEN char_length(nullif(btrim(s."carrier"::text COLLATE "C"), '')) > 10 THEN 'carrier does not fit varchar(10)' END,
       CASE WHEN min_scale(s."weight_kg"::text::numeric) > 1 OR abs(nullif(s."weight_kg"::text::numeric, 'NaN')) >= 1e7 THEN 'weight_kg does not fit numeric(8,1)' END]::text[], '; ')
     FROM pg_temp.vault_stage s
     UNION ALL
@@ -484,7 +487,7 @@ BEGIN
     SELECT _row, min("link_shipment_carrier_hsk" COLLATE "C") OVER subject <> max("link_shipment_carrier_hsk" COLLATE "C") OVER subject AS differs
     FROM (
     SELECT s.ctid AS _row,
-      md5(convert_to(trim_scale(s."shipment_no"::text::numeric)::text || '|' || replace(replace(nullif(btrim(s."carrier"::text), ''), E'\\', E'\\\\'), '|', E'\\|'), 'UTF8'))::char(32) AS "link_shipment_carrier_hsk",
+      md5(convert_to(trim_scale(s."shipment_no"::text::numeric)::text || '|' || replace(replace(nullif(btrim(s."carrier"::text COLLATE "C"), ''), E'\\', E'\\\\'), '|', E'\\|'), 'UTF8'))::char(32) AS "link_shipment_carrier_hsk",
       md5(convert_to(trim_scale(s."shipment_no"::text::numeric)::text, 'UTF8'))::char(32) AS "hub_shipment_hsk"
     FROM pg_temp.vault_stage s
     ) n WINDOW subject AS (PARTITION BY "hub_shipment_hsk" COLLATE "C")
@@ -496,7 +499,7 @@ BEGIN
     SELECT s.ctid AS _row,
       md5(convert_to(trim_scale(s."shipment_no"::text::numeric)::text, 'UTF8'))::char(32) AS "hub_shipment_hsk",
       md5(convert_to(array_to_string(ARRAY[
-        'status=' || replace(replace(s."status"::text, E'\\', E'\\\\'), '|', E'\\|'),
+        'status=' || replace(replace((s."status"::text COLLATE "C"), E'\\', E'\\\\'), '|', E'\\|'),
         'weight_kg=' || trim_scale(s."weight_kg"::text::numeric)::text]::text[], '|'), 'UTF8'))::char(32) AS "sat_shipment_details_hdiff"
     FROM pg_temp.vault_stage s
     ) n WINDOW subject AS (PARTITION BY "hub_shipment_hsk" COLLATE "C")
