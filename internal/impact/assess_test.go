@@ -100,17 +100,26 @@ func TestAssessJudgesEachChange(t *testing.T) {
 }
 
 func TestAssessExplains(t *testing.T) {
-	a := field("a", "long")
+	a, rest := field("a", "long"), field("rest", "string")
+	const noGuess = " was removed. | Stop reading what was removed, or ask the source's owner to restore it."
 	for _, tc := range []struct {
 		name, from, to string
 		version        int
 		want           string
 	}{
 		{"a rename", row(a), row(field("z", "long", `"aliases":["a"]`)), 0, "a was renamed to z. | Read z instead."},
-		{"a likely rename", row(a), row(optional("z", "long")), 0,
+		{"a likely rename, by its place", row(a, rest), row(optional("z", "long"), rest), 0,
 			"a was removed, and z is likely its new name. | If z is the same field, read it instead."},
-		{"no guess between two", row(a), row(field("y", "long"), field("z", "long")), 0,
-			"a was removed. | Stop reading what was removed, or ask the source's owner to restore it."},
+		{"a likely rename, by a shortened word", row(field("cust_no", "long"), rest), row(rest, field("idOfCustomer", "long")), 0,
+			"cust_no was removed, and idOfCustomer is likely its new name. | If idOfCustomer is the same field, read it instead."},
+		{"a likely rename, by a typo", row(field("adress", "long")), row(field("address", "long")), 0,
+			"adress was removed, and address is likely its new name. | If address is the same field, read it instead."},
+		{"no guess from the last place", row(rest, field("terminal", "long")), row(rest, field("currency", "long")), 0, "terminal" + noGuess},
+		{"no guess from another place", row(a, rest), row(rest, field("z", "long")), 0, "a" + noGuess},
+		{"no guess from a common ending", row(field("store_id", "long")), row(field("coupon_id", "long")), 0, "store_id" + noGuess},
+		{"no guess between two", row(a), row(field("y", "long"), field("z", "long")), 0, "a" + noGuess},
+		{"a null that stays is not named", row(optional("a", "long")), row(optional("a", "double")), 0,
+			"a changed from long to double. | Check the casts, comparisons and arithmetic that rely on the old type."},
 		{"three of many, renames first",
 			row(a, field("b", "long"), field("c", "long"), field("d", "int")), row(field("z", "int", `"aliases":["d"]`)), 0,
 			"d was renamed to z. a was removed. b was removed. 4 fields changed in all. | " +

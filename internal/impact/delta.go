@@ -23,7 +23,7 @@ func newDelta(s Situation) *delta {
 	if s.From != s.To {
 		d.changes = slices.Concat(s.Absences, compat.Diff(s.From, unshare(s.To)))
 	}
-	d.likelyRenamed = replacements(d.changes)
+	d.likelyRenamed = replacements(d.changes, s.From, s.To)
 	for _, c := range d.changes {
 		if c.Kind == compat.Renamed {
 			d.renamed[formerPath(c)] = c.Path
@@ -36,31 +36,6 @@ func newDelta(s Situation) *delta {
 
 func formerPath(renamed compat.Change) string {
 	return strings.TrimSuffix(renamed.Path, renamed.To) + renamed.From
-}
-
-// replacements pairs a removed field with an added one, where their record
-// lost just one field of that type and gained just one.
-func replacements(changes []compat.Change) map[string]string {
-	type slot struct{ record, fieldType string }
-	record := func(path string) string { return path[:strings.LastIndexByte(path, '.')+1] }
-	removed, added := map[slot][]string{}, map[slot][]string{}
-	for _, c := range changes {
-		switch c.Kind {
-		case compat.Removed:
-			s := slot{record(c.Path), withoutNull(c.From)}
-			removed[s] = append(removed[s], c.Path)
-		case compat.Added:
-			s := slot{record(c.Path), withoutNull(c.To)}
-			added[s] = append(added[s], c.Path)
-		}
-	}
-	pairs := map[string]string{}
-	for s, paths := range removed {
-		if len(paths) == 1 && len(added[s]) == 1 {
-			pairs[paths[0]] = added[s][0]
-		}
-	}
-	return pairs
 }
 
 // withoutNull turns the description of an optional type into that of the type.

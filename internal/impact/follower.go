@@ -52,7 +52,11 @@ func describe(c compat.Change) *finding {
 	case compat.Renamed:
 		f.reason = fmt.Sprintf("%s now stands for %s.", subject, formerPath(c))
 	case compat.Retyped:
-		f.reason = fmt.Sprintf("%s changed from %s to %s.", subject, c.From, c.To)
+		from, to := withoutNull(c.From), withoutNull(c.To)
+		if (from == c.From) != (to == c.To) { // null is worth naming only where it came or went
+			from, to = c.From, c.To
+		}
+		f.reason = fmt.Sprintf("%s changed from %s to %s.", subject, from, to)
 		if c.From == "null" {
 			f.reason = fmt.Sprintf("%s has its first values, of type %s.", subject, withoutNull(c.To))
 		} else if !onlyTypeNameChanged(c) {
