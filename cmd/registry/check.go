@@ -17,7 +17,7 @@ import (
 type checkCommand struct {
 	Source   string   `arg:"" help:"The source's name."`
 	Files    []string `arg:"" name:"file" help:"An Avro schema; or data files or folders, read as one sample; or - for standard input."`
-	As       string   `default:"auto" enum:"auto,schema,sample" help:"What the file is: one of ${enum}."`
+	As       string   `default:"auto" enum:"auto,schema,sample" help:"What the file is: schema, sample, or auto to let its name and content decide."`
 	Markdown bool     `help:"Print Markdown, for a pull request's comment."`
 	gate
 	jsonFlag

@@ -1,20 +1,52 @@
 package main
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/alecthomas/kong"
 
 	"schemaregistry/internal/suggest"
 )
 
-// choiceHint suggests a value for a flag that was given none of its choices.
+// choiceHint suggests a value for a flag or an argument that was given none of its choices.
 func choiceHint(parsed *kong.Context) string {
-	for _, flag := range parsed.Flags() {
-		if flag.Enum == "" {
+	for _, step := range parsed.Path {
+		value := step.Positional
+		if step.Flag != nil {
+			value = step.Flag.Value
+		}
+		if value == nil || value.Enum == "" {
 			continue
 		}
-		if given, ok := parsed.FlagValue(flag).(string); ok && !flag.EnumMap()[given] {
-			return suggest.Hint(given, flag.EnumSlice())
+		var given []string
+		switch typed := parsed.Value(step); {
+		case !typed.IsValid():
+		case value.IsSlice():
+			given, _ = typed.Interface().([]string)
+		default:
+			given = []string{typed.String()}
+		}
+		if i := slices.IndexFunc(given, func(choice string) bool { return !value.EnumMap()[choice] }); i >= 0 {
+			return suggest.Hint(given[i], value.EnumSlice())
 		}
 	}
 	return ""
+}
+
+// subcommandHint suggests a subcommand where kong does not: for a word that it
+// handed to the default one.
+func subcommandHint(usage *kong.ParseError) string {
+	selected := usage.Context.Selected()
+	word, unexpected := strings.CutPrefix(usage.Error(), "unexpected argument ")
+	if !unexpected || selected == nil || selected.Parent == nil || selected.Parent.DefaultCmd != selected {
+		return ""
+	}
+	var names []string
+	for _, sibling := range selected.Parent.Children {
+		if sibling.Name != word {
+			names = append(names, sibling.Name)
+		}
+	}
+	return suggest.Hint(word, names)
 }

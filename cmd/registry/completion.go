@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -20,12 +21,15 @@ const completeWord = "__complete"
 // Where the program offers nothing, each script falls back to file names.
 var completionScripts = map[string]string{
 	"bash": `_registry() {
-  local line words
+  local line words typed
   COMPREPLY=()
-  read -ra words <<< "${COMP_LINE:0:COMP_POINT}"
-  [[ ${COMP_LINE:COMP_POINT-1:1} == ' ' ]] && words+=('')
+  # The dot keeps an empty last word. Without -r, a space may be escaped.
+  read -a words <<< "${COMP_LINE:0:COMP_POINT}."
+  typed=${words[${#words[@]}-1]%.}
+  words[${#words[@]}-1]=$typed
   while IFS= read -r line; do
-    COMPREPLY+=("$(printf %q "$line")")
+    # Bash replaces only what follows the last = or :.
+    COMPREPLY+=("$(printf %q "${line#"${typed%"${typed##*[=:]}"}"}")")
   done < <(registry __complete "${words[@]:1}" 2>/dev/null)
 }
 complete -o default -F _registry registry
@@ -46,7 +50,7 @@ complete -c registry -f -a '(__registry_complete)'
 }
 
 type completionCommand struct {
-	Shell string `arg:"" enum:"bash,zsh,fish" help:"One of ${enum}."`
+	Shell string `arg:"" enum:"bash,zsh,fish" help:"One of bash, zsh or fish."`
 }
 
 func (*completionCommand) Help() string {
@@ -66,10 +70,13 @@ func complete(ctx context.Context, out *console, words []string) {
 	if len(words) == 0 {
 		return
 	}
-	typed := words[len(words)-1]
-	for _, word := range candidates(ctx, newParser(out).Model.Node, words[:len(words)-1], typed) {
+	before, typed, flag := words[:len(words)-1], words[len(words)-1], ""
+	if name, value, joined := strings.Cut(typed, "="); joined && strings.HasPrefix(name, "--") {
+		before, typed, flag = append(slices.Clip(before), name), value, name+"="
+	}
+	for _, word := range candidates(ctx, newParser(out).Model.Node, before, typed) {
 		if strings.HasPrefix(word, typed) {
-			out.line("%s", word)
+			out.line("%s%s", flag, word)
 		}
 	}
 }
@@ -83,9 +90,11 @@ func candidates(ctx context.Context, node *kong.Node, before []string, typed str
 		case awaiting != nil:
 			awaiting = nil
 		case strings.HasPrefix(word, "--"):
+			node = cmp.Or(node.DefaultCmd, node)
 			awaiting = flagWithValue(node, word[2:])
 		case child >= 0:
 			node = node.Children[child]
+		case positionals < len(node.Positional) && node.Positional[positionals].IsCumulative():
 		default:
 			positionals++
 		}
@@ -94,8 +103,11 @@ func candidates(ctx context.Context, node *kong.Node, before []string, typed str
 	case awaiting != nil:
 		return values(ctx, awaiting.Value, typed)
 	case strings.HasPrefix(typed, "-"):
-		for _, flag := range slices.Concat(node.AllFlags(true)...) {
+		for _, flag := range slices.Concat(cmp.Or(node.DefaultCmd, node).AllFlags(true)...) {
 			words = append(words, "--"+flag.Name)
+			if flag.Tag.Negatable != "" {
+				words = append(words, "--no-"+flag.Name)
+			}
 		}
 	case positionals < len(node.Positional):
 		return values(ctx, node.Positional[positionals], typed)

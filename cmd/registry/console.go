@@ -32,7 +32,7 @@ type console struct {
 
 // jsonFlag is embedded by every command that has a result.
 type jsonFlag struct {
-	JSON bool `help:"Print JSON, in the shape of the HTTP reply."`
+	JSON bool `help:"Print JSON, in the shape of the HTTP reply if there is one."`
 }
 
 // noteFlags takes in what every command's flags mean for the console.
@@ -145,6 +145,9 @@ func (c *console) finish(err error) int {
 		}
 		_ = c.show(problem, func() { c.printRefusal(problem) })
 		message = strings.Replace(message, problem.Detail, summary(problem), 1)
+		if problem.Code == api.CodeUnauthenticated {
+			message += "\nGive this command a token with --token or REGISTRY_TOKEN"
+		}
 	} else if errors.Is(err, context.Canceled) {
 		message = "interrupted"
 	}

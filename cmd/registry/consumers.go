@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -32,7 +33,9 @@ type consumersListCommand struct {
 	remote
 }
 
-func (*consumersListCommand) Help() string { return new(consumersCommand).Help() }
+func (*consumersListCommand) Help() string {
+	return "Example:\n\n  registry consumers list --source sales --field daily_sales"
+}
 
 func (c *consumersListCommand) Run(ctx context.Context, out *console) error {
 	consumers, err := allPages(func(after string) ([]api.Consumer, string, error) {
@@ -46,11 +49,29 @@ func (c *consumersListCommand) Run(ctx context.Context, out *console) error {
 		return err
 	}
 	return out.show(api.ConsumerList{Consumers: consumers}, func() {
+		if len(consumers) == 0 {
+			out.line("%s", c.whyNone(ctx))
+			return
+		}
 		out.table("", []string{"CONSUMER", "KIND", "OWNER", "READS", "WRITES"}, wire.Each(consumers, func(c api.Consumer) []string {
 			reads, writes := strings.Join(wire.Each(c.Reads, describeRead), ", "), strings.Join(c.Writes, ", ")
 			return []string{c.Name, cmp.Or(c.Kind, "-"), cmp.Or(c.Owner, "-"), cmp.Or(reads, "-"), cmp.Or(writes, "-")}
 		}))
 	})
+}
+
+// whyNone explains an empty list, so that a mistyped source does not pass for one that nothing reads.
+func (c *consumersListCommand) whyNone(ctx context.Context) string {
+	if c.Source == "" && c.Field == "" {
+		return "There are no consumers yet. Declare them with: registry consumers sync FILE"
+	}
+	if c.Source != "" {
+		_, err := c.client().GetSource(ctx, c.Source)
+		if problem, ok := errors.AsType[*api.Problem](err); ok && problem.Code == api.CodeSourceNotFound {
+			return "No consumer matches, and " + problem.Detail
+		}
+	}
+	return "No consumer matches."
 }
 
 func describeRead(read api.Read) string {

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"strconv"
 	"strings"
 
@@ -14,7 +15,7 @@ type listCommand struct {
 	Source  string `arg:"" optional:"" help:"List this source's versions."`
 	Search  string `placeholder:"TEXT" help:"Only sources with this in their name, owner, tags or fields."`
 	Absent  bool   `help:"Only sources with an absent field."`
-	Deleted bool   `help:"Include a source's deleted versions."`
+	Deleted bool   `help:"With a source, include its deleted versions."`
 	jsonFlag
 	remote
 }
@@ -25,6 +26,17 @@ func (*listCommand) Help() string {
   registry list
   registry list --search customer_id
   registry list sales`
+}
+
+// Validate refuses a flag that would be ignored. It is called by kong.
+func (c *listCommand) Validate() error {
+	switch {
+	case c.Source != "" && (c.Search != "" || c.Absent):
+		return errors.New("--search and --absent find sources: leave out the source")
+	case c.Source == "" && c.Deleted:
+		return errors.New("--deleted needs a source")
+	}
+	return nil
 }
 
 func (c *listCommand) Run(ctx context.Context, out *console) error {

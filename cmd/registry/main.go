@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -113,7 +114,7 @@ func run(ctx context.Context, args []string, out *console) int {
 		if selected := usage.Context.Selected(); selected != nil {
 			name = selected.FullPath()
 		}
-		err = fmt.Errorf("%w%s\nRun \"%s --help\" for its flags and an example", err, choiceHint(usage.Context), name)
+		err = fmt.Errorf("%w%s\nRun \"%s --help\" for its flags and an example", err, cmp.Or(choiceHint(usage.Context), subcommandHint(usage)), name)
 	}
 	if err == nil {
 		out.noteFlags(command)

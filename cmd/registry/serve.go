@@ -24,8 +24,8 @@ type serveCommand struct {
 	Listen    string `default:"127.0.0.1:8081" help:"The address to listen on. Any but loopback needs tokens, or --no-auth."`
 	Database  string `default:"registry.db" help:"A SQLite file, or a postgres:// URL."`
 	Demo      bool   `help:"Start with example sources, in a database that is removed on exit."`
-	LogLevel  string `default:"info" enum:"debug,info,warn,error" help:"One of ${enum}. Reads are logged at debug."`
-	LogFormat string `default:"text" enum:"text,json" help:"One of ${enum}."`
+	LogLevel  string `default:"info" enum:"debug,info,warn,error" help:"One of debug, info, warn or error. Reads are logged at debug."`
+	LogFormat string `default:"text" enum:"text,json" help:"Either text or json."`
 
 	AdminToken     string   `group:"Access" placeholder:"SECRET" help:"Also accept this secret, of 16 or more characters, as an admin's token. Pass it in the environment."`
 	AdminTokenFile string   `group:"Access" placeholder:"FILE" help:"Read the admin token from this file."`

@@ -26,7 +26,7 @@ func (*tokenCommand) Help() string {
 
 type tokenCreateCommand struct {
 	Name    string `arg:"" help:"Recorded with every change that the token makes."`
-	Role    string `default:"reader" enum:"reader,writer,admin" help:"One of ${enum}."`
+	Role    string `default:"reader" enum:"reader,writer,admin" help:"One of reader, writer or admin."`
 	Prefix  string `placeholder:"TEXT" help:"Limit it to the sources whose names start so."`
 	Expires string `placeholder:"TIME" help:"End it after this long, such as 90d or 12h."`
 	jsonFlag
