@@ -1,5 +1,5 @@
 // Package ui is the registry's face for people: pages that are rendered on the
-// server. Its script adds only dropping a file, copying, and the live feed.
+// server. They work without its script.
 package ui
 
 import (

@@ -15,7 +15,7 @@ import (
 )
 
 // readingOptions are the form's fields, beside the source, that a preview hands on to its registration.
-var readingOptions = []string{"delimiter", "encoding", "decimal", "date_order", "type", "rename", "partial", "force"}
+var readingOptions = []string{"delimiter", "encoding", "decimal", "date_order", "sheet", "record", "type", "rename", "partial", "force"}
 
 type uploadPage struct {
 	Source, File string

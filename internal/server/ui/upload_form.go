@@ -75,7 +75,7 @@ func (u upload) observation(o registry.WriteOptions) (registry.Observation, erro
 		WriteOptions: o, Name: u.name, Partial: u.form.Get("partial") != "", Force: u.form.Get("force") != "",
 		Read: sample.Options{
 			Delimiter: u.form.Get("delimiter"), Encoding: u.form.Get("encoding"), Decimal: u.form.Get("decimal"),
-			DateOrder: u.form.Get("date_order"), Type: lines(u.form.Get("type")),
+			DateOrder: u.form.Get("date_order"), Sheet: u.form.Get("sheet"), Record: u.form.Get("record"), Type: lines(u.form.Get("type")),
 		},
 	}
 	for _, line := range lines(u.form.Get("rename")) {

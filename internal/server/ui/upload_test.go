@@ -46,6 +46,14 @@ func TestReadingOptionsCarryOverToTheRegistration(t *testing.T) {
 	s.get(done.Header.Get("Location")).has("The latest version is now 2", "Formerly daily_sales", "zone string", "x.csv")
 }
 
+func TestTheFormChoosesASheetOrARecord(t *testing.T) {
+	s := start(t)
+	const file = `<r><a><first>1</first></a><a><first>2</first></a><b><second>3</second></b></r>`
+	form := s.upload(200, "/ui/upload", url.Values{"record": {"b"}}, "x.xml", file).has("second long").lacks("first long").hidden("#register")
+	s.get(s.upload(303, "/ui/register", form, "x.xml", file).Header.Get("Location")).has("second long")
+	s.upload(422, "/ui/upload", url.Values{"sheet": {"nowhere"}}, "m.xlsx", s.example("../vault/model.xlsx")).has("nowhere", "satellites")
+}
+
 func TestARefusalIsShownBesideTheForm(t *testing.T) {
 	s := start(t)
 	s.story()

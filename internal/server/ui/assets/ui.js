@@ -1,4 +1,4 @@
-// Pages work without this script. It adds dropping a file, copying, and the live feed.
+// Pages work without this script. It adds dropping a file, copying, the live feed, and a picture's first scroll.
 "use strict";
 
 document.documentElement.classList.add("js");
@@ -109,6 +109,13 @@ addEventListener("click", async (event) => {
     getSelection().selectAllChildren(text);
     say(document.execCommand("copy") ? "Copied" : "Selected: copy it with the keyboard", 3000);
   }
+});
+
+// A picture that is wider than the screen starts at its source, and not at those who write it.
+addEventListener("DOMContentLoaded", () => {
+  const source = document.querySelector(".picture .source");
+  const [box, frame] = [source, source?.closest(".picture")].map((element) => element?.getBoundingClientRect());
+  if (source && box.right + box.width > frame.right) source.closest(".picture").scrollLeft = box.left - frame.left - 40;
 });
 
 // The live feed
