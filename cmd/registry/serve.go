@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"net"
 	"os"
+	"runtime"
 	"strings"
 	"sync"
 	"time"
@@ -95,7 +96,12 @@ func (c *serveCommand) readAdminToken() error {
 	return nil
 }
 
+// heapFloor is allocated and never touched. With only a few megabytes live,
+// the collector would otherwise run hundreds of times a second under load.
+const heapFloor = 16 << 20
+
 func (c *serveCommand) Run(ctx context.Context, out *console) error {
+	defer runtime.KeepAlive(make([]byte, heapFloor))
 	log := c.logger(out)
 	listener, err := c.listen()
 	if err != nil {

@@ -40,7 +40,7 @@ func (r *Registry) Standing(ctx context.Context, consumers []Consumer) (Standing
 		}
 	}
 	enqueue(consumers)
-	for i := 0; i < min(len(queue), maxStandingSources); i++ {
+	for i := 0; i < min(len(queue), maxStandingSources); i++ { //nolint:intrange // the queue grows
 		if err := r.addHits(ctx, &s, queue[i]); err != nil {
 			return Standing{}, err
 		}

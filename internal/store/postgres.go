@@ -25,6 +25,7 @@ const (
 	migrationLock = 0x72656769_00000001 + iota
 	writeLock
 	consumerLock
+	counterLock
 )
 
 const channel = "registry_changes"
@@ -249,7 +250,8 @@ func (p *postgres) listen(ctx context.Context, wake func()) error {
 	}
 }
 
-// begin also sets a timeout that frees the locks of a server that vanished in mid-write.
+// begin also sets a timeout that frees the locks of a server that vanished in mid-write, and
+// stops Postgres from planning these key look-ups anew each time, which costs more than running them.
 func (*postgres) begin(target registry.Target) []statement {
 	lock := "pg_advisory_xact_lock_shared"
 	if target.Exclusive {
@@ -257,12 +259,18 @@ func (*postgres) begin(target registry.Target) []statement {
 	}
 	statements := []statement{
 		sqlOf("BEGIN ISOLATION LEVEL READ COMMITTED"),
-		sqlOf("SELECT set_config('idle_in_transaction_session_timeout', '60s', true), "+lock+"($1)", writeLock),
+		sqlOf(`SELECT set_config('idle_in_transaction_session_timeout', '60s', true),
+			set_config('plan_cache_mode', 'force_generic_plan', true), `+lock+"($1)", writeLock),
 	}
 	if target.Consumers {
 		statements = append(statements, sqlOf("SELECT pg_advisory_xact_lock($1)", consumerLock))
 	}
 	return statements
+}
+
+// queueForCounter lines writers up. Waiting on the row itself wakes all of them at each commit.
+func (*postgres) queueForCounter() []statement {
+	return []statement{sqlOf("SELECT pg_advisory_xact_lock($1)", counterLock)}
 }
 
 func (*postgres) lockSource() string { return " FOR NO KEY UPDATE" }

@@ -154,6 +154,8 @@ func (*sqliteFile) listen(ctx context.Context, _ func()) error {
 // begin locks the whole file, whatever the target.
 func (*sqliteFile) begin(registry.Target) []statement { return []statement{sqlOf("BEGIN IMMEDIATE")} }
 
+func (*sqliteFile) queueForCounter() []statement { return nil }
+
 func (*sqliteFile) lockSource() string { return "" }
 
 func (*sqliteFile) beginSnapshot() statement { return sqlOf("BEGIN") }

@@ -77,6 +77,8 @@ type dialect interface {
 	begin(target registry.Target) []statement
 	// lockSource is the clause that makes a SELECT wait for other writers of its row.
 	lockSource() string
+	// queueForCounter is what, if anything, a write does before it takes the counter's row.
+	queueForCounter() []statement
 	// beginSnapshot starts a transaction that sees one moment.
 	beginSnapshot() statement
 	// contains tests text for a part of it.

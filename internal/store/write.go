@@ -28,7 +28,7 @@ func (s *Store) Write(ctx context.Context, target registry.Target, decide func(r
 		return 0, err
 	}
 	// A client that leaves now must not cut the commit off, and its outcome with it.
-	err = tx.run(context.WithoutCancel(ctx), append(apply(target.Source, m, &schemaID), sqlOf("COMMIT"))...)
+	err = tx.run(context.WithoutCancel(ctx), append(apply(s.db, target.Source, m, &schemaID), sqlOf("COMMIT"))...)
 	return schemaID, err
 }
 
@@ -58,7 +58,7 @@ func (s *Store) lock(target registry.Target, state *registry.State) []statement 
 	return statements
 }
 
-func apply(source string, m *registry.Mutation, schemaID *int) (statements []statement) {
+func apply(d dialect, source string, m *registry.Mutation, schemaID *int) (statements []statement) {
 	add := func(more ...statement) { statements = append(statements, more...) }
 	if m.Source != nil {
 		add(updateSource(m.Source))
@@ -75,6 +75,7 @@ func apply(source string, m *registry.Mutation, schemaID *int) (statements []sta
 
 	// From here to the commit, the counter's row lock puts all writes in one
 	// line. That orders the change log, and lets ids be counted without a race.
+	add(d.queueForCounter()...)
 	add(sqlOf(`UPDATE registry SET last_change = last_change + 1`))
 	if m.Defaults != nil {
 		add(updateDefaults(*m.Defaults))
