@@ -31,6 +31,8 @@ type exchange struct {
 	caller  string
 	status  int
 	body    *pacedBody
+	// conn is set only without a body, whose reader may write a 100 Continue at any time.
+	conn *gatheringConn
 }
 
 func (x *exchange) Unwrap() http.ResponseWriter { return x.ResponseWriter }
@@ -49,7 +51,11 @@ func (x *exchange) Write(p []byte) (n int, err error) {
 		const chunk = 4 * paceBytes
 		x.setWriteDeadline(time.Now().Add(x.timeout))
 		var sent int
-		sent, err = x.ResponseWriter.Write(p[n:min(n+chunk, len(p))])
+		if part := p[n:min(n+chunk, len(p))]; x.conn != nil && len(part) >= gatherFrom {
+			sent, err = x.conn.send(x.ResponseWriter, part)
+		} else {
+			sent, err = x.ResponseWriter.Write(part)
+		}
 		n += sent
 	}
 	return n, err
@@ -67,6 +73,7 @@ func (x *exchange) setWriteDeadline(at time.Time) {
 
 func (x *exchange) watchBody(r *http.Request) {
 	if r.Body == nil || r.Body == http.NoBody {
+		x.conn, _ = r.Context().Value(connKey{}).(*gatheringConn)
 		return
 	}
 	x.body = &pacedBody{ReadCloser: r.Body, control: http.NewResponseController(x.ResponseWriter), timeout: x.timeout, http2: r.ProtoMajor == 2}

@@ -162,3 +162,13 @@ func TestDiffAndPlanSpans(t *testing.T) {
 	s.refused(422, api.CodeInvalidRequest, "past", "GET /v1/sources/sales/plan?from=3", "")
 	s.refused(422, api.CodeInvalidRequest, "oracle", "GET /v1/sources/sales/plan?dialect=oracle", "")
 }
+
+func TestRepliesOfEverySizeArriveWholeOnOneConnection(t *testing.T) {
+	s := start(t)
+	for _, size := range []int{3000, 3900, 4096, 8192, 65536, 200_000} {
+		schema := fmt.Sprintf(`{"type":"int","doc":%q}`, strings.Repeat("x", size))
+		s.post(201, "a/versions", schema)
+		equal(t, "a HEAD's body", "", s.call(200, "HEAD /v1/sources/a/versions/latest/schema", "").Body)
+		equal(t, "the schema", schema, s.call(200, "GET /v1/sources/a/versions/latest/schema", "").Body)
+	}
+}

@@ -79,7 +79,9 @@ func Start(t testing.TB, o Options) *Server {
 	if o.Wrap != nil {
 		handler = o.Wrap(handler)
 	}
-	listening := httptest.NewServer(handler)
+	listening := httptest.NewUnstartedServer(handler)
+	listening.Listener = server.Gathering(listening.Config, listening.Listener)
+	listening.Start()
 	t.Cleanup(listening.Close)
 	t.Cleanup(stopFollowing) // first, since Close waits for the long polls
 	s.Client = &api.Client{URL: listening.URL, HTTP: listening.Client()}
