@@ -1,14 +1,11 @@
 // Command history measures "registry historize" and the Data Vault generator.
 //
-//	go run ./bench/history postgres://localhost/scratch
-//
-// It works in a schema of its own, history_bench, which it drops at the end.
+//	go run ./bench/history -postgres postgres://localhost/postgres
 package main
 
 import (
 	"context"
 	"database/sql"
-	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -19,6 +16,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/stdlib"
+
+	"schemaregistry/bench/internal/scratch"
 )
 
 func main() {
@@ -26,11 +25,11 @@ func main() {
 	loads := flag.Int("loads", 1000, "loads in the vault's model; a tenth of them is measured too")
 	rounds := flag.Int("rounds", 5, "times to measure each; the median is shown")
 	flag.Parse()
-	if flag.NArg() != 1 || *rows < 1000 || *loads < 10 || *rounds < 1 {
-		fmt.Fprintln(os.Stderr, "usage: history [-rows N] [-loads N] [-rounds N] POSTGRES_URL")
+	if *rows < 1000 || *loads < 10 || *rounds < 1 {
+		fmt.Fprintln(os.Stderr, "history: -rows must be at least 1000, -loads 10 and -rounds 1")
 		os.Exit(2)
 	}
-	if err := run(flag.Arg(0), *rows, *loads, *rounds); err != nil {
+	if err := run(*rows, *loads, *rounds); err != nil {
 		fmt.Fprintln(os.Stderr, "history:", err)
 		os.Exit(1)
 	}
@@ -42,12 +41,17 @@ type bench struct {
 	queries atomic.Int64
 }
 
-func run(url string, rows, loads, rounds int) error {
+func run(rows, loads, rounds int) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
-	config, err := pgx.ParseConfig(url)
+	database, drop, err := scratch.Database(ctx)
 	if err != nil {
-		return errors.New("the URL is not one of Postgres")
+		return err
+	}
+	defer drop()
+	config, err := pgx.ParseConfig(database.String())
+	if err != nil {
+		return err
 	}
 	b := &bench{rounds: rounds}
 	config.Tracer, config.DefaultQueryExecMode = b, pgx.QueryExecModeExec
@@ -58,10 +62,10 @@ func run(url string, rows, loads, rounds int) error {
 	if err := b.exec(ctx, "CREATE SCHEMA history_bench"); err != nil {
 		return err
 	}
-	if err = b.historize(ctx, rows); err == nil {
-		err = b.vault(ctx, loads)
+	if err := b.historize(ctx, rows); err != nil {
+		return err
 	}
-	return errors.Join(err, b.exec(context.WithoutCancel(ctx), "DROP SCHEMA history_bench CASCADE"))
+	return b.vault(ctx, loads)
 }
 
 func (b *bench) TraceQueryStart(ctx context.Context, _ *pgx.Conn, _ pgx.TraceQueryStartData) context.Context {

@@ -111,7 +111,7 @@ func (b *bench) memory(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
-			fmt.Fprintf(b.out, "%s\t%d MB\t%d MB\n", f, offline.peak/megabyte, served.peak/megabyte)
+			fmt.Fprintf(b.out, "%s\t%d MB\t%d MB\n", f, offline.peak/megabyte, served/megabyte)
 			f.remove()
 		}
 	}

@@ -6,23 +6,21 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"time"
+
+	"schemaregistry/bench/internal/load"
+	"schemaregistry/bench/internal/process"
 )
 
 // A cost is what one process took.
 type cost struct {
 	wall, cpu float64 // seconds
 	peak      int64   // bytes resident
-}
-
-func costOf(state *os.ProcessState, start time.Time) cost {
-	return cost{time.Since(start).Seconds(), (state.UserTime() + state.SystemTime()).Seconds(), peakBytes(state)}
 }
 
 func measure(ctx context.Context, stdout io.Writer, program string, args ...string) (cost, error) {
@@ -33,7 +31,8 @@ func measure(ctx context.Context, stdout io.Writer, program string, args ...stri
 	if err := cmd.Run(); err != nil {
 		return cost{}, fmt.Errorf("%s: %w: %s", program, err, stderr.Bytes())
 	}
-	return costOf(cmd.ProcessState, start), nil
+	state := cmd.ProcessState
+	return cost{time.Since(start).Seconds(), (state.UserTime() + state.SystemTime()).Seconds(), peakBytes(state)}, nil
 }
 
 // inTurns alternates the jobs, so that a busy spell slows them alike, and
@@ -51,14 +50,9 @@ func (b *bench) inTurns(jobs ...func() (cost, error)) ([]cost, error) {
 	}
 	medians := make([]cost, len(jobs))
 	for i := range jobs {
-		medians[i] = cost{wall: median(walls[i]), cpu: median(cpus[i])}
+		medians[i] = cost{wall: load.Median(walls[i]), cpu: load.Median(cpus[i])}
 	}
 	return medians, nil
-}
-
-func median(values []float64) float64 {
-	slices.Sort(values)
-	return values[len(values)/2]
 }
 
 func (b *bench) infer(ctx context.Context, f file) (cost, error) {
@@ -89,43 +83,18 @@ func (f file) check(reply io.Reader) error {
 	return nil
 }
 
-// post returns the cost of a new server that infers one file.
-func (b *bench) post(ctx context.Context, f file) (cost, error) {
-	address, err := freeAddress()
+// post returns the peak memory of a new server that infers one file.
+func (b *bench) post(ctx context.Context, f file) (peak int64, err error) {
+	server, err := process.Start(ctx, b.registry, filepath.Join(b.dir, "registry.db"))
 	if err != nil {
-		return cost{}, err
+		return 0, err
 	}
-	server := exec.CommandContext(ctx, b.registry, "serve", "--listen", address, "--database", filepath.Join(b.dir, "registry.db"))
-	start := time.Now()
-	if err := server.Start(); err != nil {
-		return cost{}, err
+	defer server.Stop()
+	if err := upload(ctx, server.URL+"/v1/infer", f); err != nil {
+		return 0, err
 	}
-	if err = awaitListener(address); err == nil {
-		err = upload(ctx, "http://"+address+"/v1/infer", f)
-	}
-	_ = server.Process.Kill() // it has nothing to save
-	_ = server.Wait()
-	return costOf(server.ProcessState, start), err
-}
-
-func freeAddress() (string, error) {
-	l, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return "", err
-	}
-	return l.Addr().String(), l.Close()
-}
-
-func awaitListener(address string) error {
-	for deadline := time.Now().Add(30 * time.Second); ; time.Sleep(20 * time.Millisecond) {
-		conn, err := net.Dial("tcp", address)
-		if err == nil {
-			return conn.Close()
-		}
-		if time.Now().After(deadline) {
-			return fmt.Errorf("the server did not start: %w", err)
-		}
-	}
+	_, peak, err = server.Memory()
+	return peak, err
 }
 
 func upload(ctx context.Context, url string, f file) error {

@@ -2,15 +2,12 @@ package main
 
 import (
 	"context"
-	"crypto/rand"
 	"net/url"
 	"slices"
-	"strings"
-
-	"github.com/jackc/pgx/v5"
 
 	"schemaregistry/api"
 	"schemaregistry/bench/internal/process"
+	"schemaregistry/bench/internal/scratch"
 )
 
 // cluster is a new database and the servers on it.
@@ -21,26 +18,8 @@ type cluster struct {
 }
 
 func (b *bench) newCluster(ctx context.Context) (*cluster, error) {
-	admin, err := pgx.Connect(ctx, b.postgres)
-	if err != nil {
-		return nil, err
-	}
-	name := "bench_notify_" + strings.ToLower(rand.Text())
-	c := &cluster{program: b.registry}
-	c.undo = append(c.undo, func() {
-		ctx := context.WithoutCancel(ctx)
-		_, _ = admin.Exec(ctx, "DROP DATABASE IF EXISTS "+name+" WITH (FORCE)")
-		_ = admin.Close(ctx)
-	})
-	if c.database, err = url.Parse(b.postgres); err == nil {
-		c.database.Path = "/" + name
-		_, err = admin.Exec(ctx, "CREATE DATABASE "+name)
-	}
-	if err != nil {
-		c.close()
-		return nil, err
-	}
-	return c, nil
+	database, drop, err := scratch.Database(ctx)
+	return &cluster{program: b.registry, database: database, undo: []func(){drop}}, err
 }
 
 func (c *cluster) close() {

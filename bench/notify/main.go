@@ -4,7 +4,7 @@
 //	go build -o registry ./cmd/registry
 //	go run ./bench/notify -registry ./registry -postgres postgres://localhost/postgres
 //
-// It starts its own servers on loopback, in databases that it creates and drops.
+// It counts queries through a proxy, so Postgres must not insist on TLS.
 package main
 
 import (
@@ -23,7 +23,7 @@ import (
 )
 
 type bench struct {
-	registry, postgres           string
+	registry                     string
 	listeners, consumers, rounds int
 	out                          *tabwriter.Writer
 }
@@ -31,7 +31,6 @@ type bench struct {
 func main() {
 	b := &bench{out: tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)}
 	flag.StringVar(&b.registry, "registry", "./registry", "the built `program` to measure")
-	flag.StringVar(&b.postgres, "postgres", "", "the `URL` of a Postgres that needs no TLS, for a user who may create databases")
 	flag.IntVar(&b.listeners, "listeners", 1000, "listeners that wait for each change")
 	flag.IntVar(&b.consumers, "consumers", 1000, "consumers in the smaller registry; the larger has ten times as many")
 	flag.IntVar(&b.rounds, "rounds", 21, "changes sent, and timings of each impact")
@@ -45,8 +44,8 @@ func main() {
 }
 
 func (b *bench) run(parts []string) error {
-	if b.postgres == "" || min(b.listeners, b.consumers, b.rounds) < 1 {
-		return errors.New("-postgres is needed, and every count must be more than 0")
+	if min(b.listeners, b.consumers, b.rounds) < 1 {
+		return errors.New("every count must be more than 0")
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()

@@ -1,11 +1,12 @@
 // Command scale compares a registry of 10,000 sources with one of 100, each
 // with ten versions a source: the cost of a warm read, the time to get ready,
 // and the memory held under a small cache.
+//
+//	go run ./bench/scale -postgres postgres://localhost/postgres
 package main
 
 import (
 	"context"
-	"errors"
 	"flag"
 	"fmt"
 	"log"
@@ -14,6 +15,7 @@ import (
 
 	"schemaregistry/bench/internal/load"
 	"schemaregistry/bench/internal/process"
+	"schemaregistry/bench/internal/scratch"
 )
 
 const (
@@ -22,11 +24,7 @@ const (
 	rounds   = 7
 )
 
-var (
-	binary = flag.String("registry", "./registry", "the built binary")
-	small  = flag.String("small", "", "an empty database, for 100 sources")
-	large  = flag.String("large", "", "an empty database, for 10,000 sources")
-)
+var binary = flag.String("registry", "./registry", "the built `program` to measure")
 
 func main() {
 	log.SetFlags(0)
@@ -43,15 +41,17 @@ type registry struct {
 }
 
 func run(ctx context.Context) error {
-	if *small == "" || *large == "" {
-		return errors.New("give two empty databases, as --small and --large")
-	}
-	both := []*registry{{database: *small, sources: 100}, {database: *large, sources: 10_000}}
+	both := []*registry{{sources: 100}, {sources: 10_000}}
 	for _, r := range both {
+		database, drop, err := scratch.Database(ctx)
+		if err != nil {
+			return err
+		}
+		defer drop()
+		r.database = database.String()
 		if err := r.fill(ctx); err != nil {
 			return err
 		}
-		var err error
 		if r.server, err = process.Start(ctx, *binary, r.database); err != nil {
 			return err
 		}

@@ -1,6 +1,8 @@
 // Command soak runs a steady, mixed load on servers that it starts itself, and
 // reports their errors and memory over time. It fails on any error, or on
 // memory that is still growing at the end.
+//
+//	go run ./bench/soak -postgres postgres://localhost/postgres
 package main
 
 import (
@@ -11,17 +13,16 @@ import (
 	"log"
 	"os"
 	"os/signal"
-	"path/filepath"
 	"sync"
 	"syscall"
 	"time"
 
 	"schemaregistry/bench/internal/process"
+	"schemaregistry/bench/internal/scratch"
 )
 
 var (
-	binary   = flag.String("binary", "./registry", "the built program")
-	database = flag.String("database", "", "an empty Postgres database, which it fills; a new SQLite file by default")
+	binary   = flag.String("registry", "./registry", "the built `program` to measure")
 	replicas = flag.Int("servers", 3, "how many servers share the database")
 	duration = flag.Duration("duration", 10*time.Minute, "how long the load lasts")
 	rate     = flag.Int("rate", 200, "requests per second, over all servers")
@@ -47,17 +48,14 @@ func main() {
 func run() error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	if *database == "" {
-		dir, err := os.MkdirTemp("", "soak")
-		if err != nil {
-			return err
-		}
-		defer os.RemoveAll(dir)
-		*database = filepath.Join(dir, "registry.db")
+	database, drop, err := scratch.Database(ctx)
+	if err != nil {
+		return err
 	}
+	defer drop()
 	var servers []*process.Server
 	for range *replicas {
-		server, err := process.Start(ctx, *binary, *database, "--cache-size", *cache)
+		server, err := process.Start(ctx, *binary, database.String(), "--cache-size", *cache)
 		if err != nil {
 			return err
 		}
