@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -12,21 +13,23 @@ import (
 func (b *bench) historize(ctx context.Context, rows int) error {
 	fmt.Printf("historize, 1%% of the rows changed (median of %d)\n", b.rounds)
 	fmt.Printf("%-8s %-10s %9s %16s %10s %7s %15s\n", "input", "deletes", "rows", "CREATE TABLE AS", "historize", "ratio", "to a tenth")
-	for _, r := range []historize.Request{
-		{Input: "input", Deletes: historize.Ignore},
-		{Input: "input", Deletes: historize.Flag},
-		{Query: "SELECT * FROM input", Deletes: historize.Terminate},
+	for _, c := range []struct {
+		kind    string
+		request historize.Request
+	}{
+		{"table", historize.Request{Input: "input", Deletes: historize.Ignore}},
+		{"table", historize.Request{Input: "input", Deletes: historize.Flag}},
+		{"query", historize.Request{Query: "SELECT * FROM input", Deletes: historize.Terminate}},
+		// Any query but a scan of one table is copied first.
+		{"join", historize.Request{Query: "SELECT * FROM input JOIN (VALUES (0), (1)) half (odd) ON odd = id % 2", Deletes: historize.Terminate}},
 	} {
-		kind, tenth := "table", 0.0
-		if r.Query != "" {
-			kind = "query"
-		}
+		r, tenth := c.request, 0.0
 		for _, n := range []int{rows / 10, rows} {
 			copying, loading, err := b.history(ctx, r, n)
 			if err != nil {
 				return err
 			}
-			fmt.Printf("%-8s %-10s %9d %15.3fs %9.3fs %6.2fx", kind, r.Deletes, n, copying, loading, loading/copying)
+			fmt.Printf("%-8s %-10s %9d %15.3fs %9.3fs %6.2fx", c.kind, r.Deletes, n, copying, loading, loading/copying)
 			if tenth > 0 {
 				fmt.Printf(" %14.1fx", loading/tenth)
 			}
@@ -54,7 +57,7 @@ func (b *bench) history(ctx context.Context, r historize.Request, rows int) (cop
 		if err := b.exec(ctx, fmt.Sprintf("UPDATE input SET balance = balance + 1 WHERE id %% 100 = %d", round%100), "VACUUM ANALYZE input, history"); err != nil {
 			return 0, 0, err
 		}
-		if err := copies.measure(func() error { return b.exec(ctx, "CREATE TABLE copy AS SELECT * FROM input") }); err != nil {
+		if err := copies.measure(func() error { return b.exec(ctx, "CREATE TABLE copy AS "+cmp.Or(r.Query, "SELECT * FROM input")) }); err != nil {
 			return 0, 0, err
 		}
 		if err := b.exec(ctx, "DROP TABLE copy"); err != nil {

@@ -133,6 +133,10 @@ func TestComparison(t *testing.T) {
 		{"text", "a", "a", "a "},
 		{"json", `{"a":1,"b":2}`, `{"b": 2, "a": 1}`, `{"a":1}`},
 		{"json[]", `{"{\"a\":1}"}`, `{"{\"a\": 1}"}`, `{"{\"a\":2}"}`},
+		{"json", `{"a":"\u0000"}`, `{"a":"\u0000"}`, `{"a":""}`},
+		{"json", `"\ud83d"`, `"\ud83d"`, `"\ude00"`},
+		{"json", `["\ud83d\ude00"]`, `[ "😀" ]`, `["\u0000"]`},
+		{"json[]", `{"\"\\u0000\""}`, `{"\"\\u0000\""}`, `{1}`},
 		{"int[]", "{1,NULL}", "{1,NULL}", "{NULL,1}"},
 		{"numeric", "1.0", "1.00", "1.01"},
 		{"float8", "NaN", "NaN", "Infinity"},
@@ -235,6 +239,39 @@ func TestAQueryIsReadOnce(t *testing.T) {
 	f.load(request(1, "", "SELECT nextval('reads') k"))
 	f.load(historize.Request{Input: "volatile", Table: "h", Key: []string{"k"}})
 	f.Expect("SELECT last_value FROM reads", "(2)")
+
+	f.Exec("DROP TABLE h; CREATE TABLE input AS SELECT generate_series(1, 1000) n; ANALYZE input")
+	f.loadCounting(request(1, historize.Terminate, "SELECT nextval('reads') k FROM input"), counts{1000, 0, 0, 0})
+	f.loadCounting(request(2, historize.Terminate, "SELECT n k FROM input WHERE nextval('reads') > 0"), counts{2, 0, 2, 998})
+	f.Exec("CREATE TABLE few AS SELECT generate_series(1, 3) n; ANALYZE few, h")
+	f.loadCounting(request(3, historize.Ignore, "SELECT nextval('reads') k FROM few"), counts{3, 0, 0, 0})
+	f.Expect("SELECT last_value FROM reads", "(2005)")
+}
+
+func TestOnlyAQueryThatIsCostlyToRepeatIsCopied(t *testing.T) {
+	f := open(t)
+	f.Exec("CREATE TABLE input AS SELECT generate_series(1, 1000) n; ANALYZE input")
+	for query, want := range map[string]bool{
+		"SELECT n k, n * 2 v FROM input":                             false,
+		"SELECT n k FROM input WHERE n > 10":                         false,
+		"SELECT 1 k, n v FROM input WHERE n = 10":                    true,
+		"SELECT n k FROM input LIMIT 900":                            true,
+		"SELECT n k FROM input TABLESAMPLE BERNOULLI (90)":           true,
+		"SELECT n k FROM input JOIN input other USING (n)":           true,
+		"SELECT n k FROM input WHERE n > (SELECT min(n) FROM input)": true,
+	} {
+		f.Exec("DROP TABLE IF EXISTS h")
+		r := request(1, historize.Terminate, query)
+		script, err := historize.Script(t.Context(), f.DB, r)
+		if got := strings.Contains(script, "TEMPORARY TABLE historize_input"); err != nil || got != want {
+			t.Errorf("%s: copied is %v (%v), want %v", query, got, err, want)
+		}
+		f.load(r)
+	}
+	f.Exec("DROP TABLE h; CREATE TABLE one AS SELECT 7 n")
+	f.load(request(1, historize.Terminate, "SELECT n k FROM input"))
+	f.loadCounting(request(2, historize.Terminate, "SELECT 2 k, n v FROM one"), counts{0, 1, 999, 0})
+	_ = f.refused(request(3, historize.Terminate, "SELECT n / 2 k FROM input"), historize.DuplicateKey)
 }
 
 func TestRunsAtOnceTakeTurns(t *testing.T) {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
-	"encoding/json"
 	"fmt"
 	"strings"
 	"time"
@@ -46,10 +45,7 @@ func prepare(ctx context.Context, tx *sql.Tx, r Request) (*load, error) {
 		r.At = time.UnixMicro(microseconds)
 	}
 	l.result.At = l.result.Granularity.truncate(r.At)
-	if l.result.Deletes == Ignore && !l.result.Created {
-		l.Sparse, err = isSparse(ctx, tx, l.Table)
-	}
-	return l, err
+	return l, l.chooseReading(ctx, tx)
 }
 
 // find looks for a relation as it is written and then in lower case.
@@ -117,25 +113,4 @@ func (l *load) openInput(ctx context.Context, tx *sql.Tx, r Request) error {
 		return fmt.Errorf("read the input: %w", err)
 	}
 	return nil
-}
-
-// isSparse guesses whether the input is small beside the table. A wrong guess costs only time.
-func isSparse(ctx context.Context, tx *sql.Tx, table string) (bool, error) {
-	var estimates [2]float64
-	for i, relation := range []string{"pg_temp." + sourceView, table} {
-		var text []byte
-		if err := tx.QueryRowContext(ctx, "EXPLAIN (FORMAT JSON) SELECT FROM "+relation).Scan(&text); err != nil {
-			return false, err
-		}
-		var explained [1]struct {
-			Plan struct {
-				Rows float64 `json:"Plan Rows"`
-			}
-		}
-		if err := json.Unmarshal(text, &explained); err != nil {
-			return false, err
-		}
-		estimates[i] = explained[0].Plan.Rows
-	}
-	return estimates[0] < estimates[1]/4, nil
 }

@@ -32,6 +32,7 @@ func TestRefusalsWriteNothing(t *testing.T) {
 		{"an unchanged row twice, in place of a missing key", request(6, "", values("(1, 'a'), (1, 'a')")), historize.DuplicateKey, "k=1"},
 		{"a key both changed and not", request(6, "", values("(1, 'a'), (1, 'z'), (2, 'c')")), historize.DuplicateKey, "k=1"},
 		{"a NULL key, with a new column", request(6, "", "SELECT NULL::int k, 'z' v, 1 extra"), historize.NullKey, `"k": null`},
+		{"a NULL key, beside JSON that jsonb refuses", request(6, "", `SELECT NULL::int k, '"\u0000"'::json extra`), historize.NullKey, "u0000"},
 		{"an empty input", request(6, "", values("(1, 'a')")+" LIMIT 0"), historize.EmptyInput, "--allow-empty"},
 		{"a type that loses values", request(6, "", values("(1, 2)")), historize.TypeChanged, `"v" is integer in the input and text`},
 		{"a reserved name", request(6, "", "SELECT 1 k, 2 valid_from"), historize.ReservedColumn, "valid_from"},

@@ -103,7 +103,17 @@ func (l *load) Differ(a, b string) string {
 		return "false"
 	}
 	return join(l.Values, "\n     OR ", func(c column) string {
-		return a + "." + c.Name + c.comparedAs() + " IS DISTINCT FROM " + b + "." + c.Name + c.comparedAs()
+		return c.differ(a+"."+c.Name, b+"."+c.Name)
+	})
+}
+
+// Shown lists an alias's columns for to_jsonb, which does not take every json value.
+func (l *load) Shown(alias string) string {
+	return join(l.Columns(), ", ", func(c column) string {
+		if strings.TrimSuffix(c.Type, "[]") == "json" {
+			return alias + "." + c.Name + "::text"
+		}
+		return alias + "." + c.Name
 	})
 }
 
@@ -120,19 +130,25 @@ func (c column) Read() string {
 	return value + " AS " + c.Name
 }
 
-// comparedAs returns a cast for a type whose = is missing (json, xml, point) or
-// blind to some changes (citext, box).
-func (c column) comparedAs() string {
-	element, isArray := strings.CutSuffix(c.Type, "[]")
+// differ compares two values. It casts those of a type whose = is missing (json,
+// xml, point) or blind to some changes (citext, box).
+func (c column) differ(a, b string) string {
+	as := func(cast string) string { return a + cast + " IS DISTINCT FROM " + b + cast }
+	element := strings.TrimSuffix(c.Type, "[]")
 	const exactCategories = "BDNTVIER" // boolean, date, number, interval, bits, network, enum, range
 	switch {
-	case element == "json" && isArray:
-		return "::jsonb[]"
 	case element == "json":
-		return "::jsonb"
+		return "CASE WHEN NOT (" + as("::text") + ") THEN false WHEN " + beyondJSONB("concat("+a+", "+b+")") +
+			" THEN true ELSE " + as("::jsonb"+strings.TrimPrefix(c.Type, element)) + " END"
 	case slices.Contains([]string{"text", "uuid", "bytea", "jsonb"}, element), strings.HasPrefix(element, "character"),
 		c.from.Category != "" && strings.Contains(exactCategories, c.from.Category):
-		return ""
+		return as("")
 	}
-	return "::text"
+	return as("::text")
+}
+
+// beyondJSONB tests JSON text for the escapes that jsonb refuses: a NUL, and half of a surrogate pair.
+func beyondJSONB(text string) string {
+	const pair, refused = `\\+ud[89ab]..\\+ud[c-f]..`, `\\u(0000|d[89a-f])`
+	return "regexp_replace(" + text + ", " + pg.Text(pair) + ", '', 'gi') ~* " + pg.Text(refused)
 }

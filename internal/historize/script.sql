@@ -119,6 +119,7 @@ CREATE TEMPORARY {{if .Copies}}TABLE historize_input ON COMMIT DROP{{else}}VIEW 
 SELECT {{range $i, $c := .Columns}}{{if $i}}, {{end}}{{$c.Read}}{{end}}
 FROM historize_source;
 {{- if .Copies}}
+ALTER TABLE historize_input {{range $i, $c := .Key}}{{if $i}}, {{end}}ALTER {{$c.Name}} SET STATISTICS 10{{end}};
 ANALYZE historize_input ({{.List "" .Key}});
 {{- end}}
 
@@ -130,12 +131,13 @@ SET LOCAL enable_hashjoin = off; -- this key sorts faster than it hashes
 {{- end}}
 
 -- Keep only the keys that differ. One statement also counts the input, so both see the same rows.
+-- Postgres does materialize an input that calls a volatile function.
 CREATE TEMPORARY TABLE historize_read ON COMMIT DROP AS
-WITH kept AS (
+WITH input AS NOT MATERIALIZED (SELECT * FROM historize_input), kept AS (
   INSERT INTO historize_change
   SELECT {{range .Key}}coalesce(i.{{.Name}}, h.{{.Name}}), {{end}}{{range .Values}}i.{{.Name}}, {{end}}
          CASE WHEN h.valid_from IS NULL THEN 'new' WHEN i.{{(index .Key 0).Name}} IS NULL THEN 'missing' ELSE 'changed' END
-  FROM historize_input i
+  FROM input i
   {{if .Sparse}}LEFT{{else}}FULL{{end}} JOIN (SELECT * FROM {{.Table}} h WHERE {{template "present" .}}) h ON {{.SameKey "h" "i"}}
   WHERE h.valid_from IS NULL OR i.{{(index .Key 0).Name}} IS NULL
      OR {{.Differ "i" "h"}}
@@ -144,7 +146,7 @@ WITH kept AS (
      {{- end}}
   RETURNING {{.Change}} AS kind
 )
-SELECT (SELECT count(*) FROM historize_input) AS input_rows,
+SELECT (SELECT count(*) FROM input) AS input_rows,
        count(*) FILTER (WHERE kind = 'new') AS new_keys,
        count(*) FILTER (WHERE kind = 'changed') AS changed_keys,
        count(*) FILTER (WHERE kind = 'missing') AS missing_keys
@@ -178,8 +180,8 @@ BEGIN
   SELECT * INTO tally FROM historize_before, historize_read;
 
   SELECT max(f.total), json_agg(f.example) INTO faults, examples FROM (
-    SELECT count(*) OVER () AS total, left((to_jsonb(c.*) - '{{.Change}}')::text, 200) AS example
-    FROM historize_change c WHERE num_nulls({{.List "c." .Key}}) > 0 LIMIT 10) f;
+    SELECT count(*) OVER () AS total, left(to_jsonb(shown.*)::text, 200) AS example
+    FROM historize_change c, LATERAL (SELECT {{.Shown "c"}}) shown WHERE num_nulls({{.List "c." .Key}}) > 0 LIMIT 10) f;
   IF faults > 0 THEN
     RAISE SQLSTATE 'RH001' USING DETAIL = json_build_object('count', faults, 'examples', examples),
       MESSAGE = format('null_key: the input has %s %s with NULL in the key', faults, CASE faults WHEN 1 THEN 'row' ELSE 'rows' END);
