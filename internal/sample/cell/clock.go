@@ -17,6 +17,11 @@ func (p *momentParser) gapBeforeClock() bool {
 	return true
 }
 
+// colonBeforeClock passes that of SAS's 09MAR2024:09:30:00.
+func (p *momentParser) colonBeforeClock() bool {
+	return p.i == len("09MAR2024") && isLetter(p.text[2]) && p.skip(':')
+}
+
 // clock reads 09:30, 09:30:15.25 and 9:30 PM.
 func (p *momentParser) clock() bool {
 	var width int

@@ -44,7 +44,7 @@ func (p *momentParser) parse(text []byte) bool {
 		p.shape |= Date
 		return true
 	}
-	if !p.skip('T') && !p.gapBeforeClock() || !p.clock() {
+	if !p.skip('T') && !p.gapBeforeClock() && !p.colonBeforeClock() || !p.clock() {
 		return false
 	}
 	if p.done() {
@@ -150,6 +150,10 @@ func (p *momentParser) spelledDate() bool {
 	first, width := p.digits()
 	switch width {
 	case 1, 2:
+		if month := p.name(monthNames[:]); month > 0 {
+			// SAS writes 09MAR2024. With fewer digits it may as well be a code.
+			return p.setDate(p.fullYear(), month, first) && width == 2 && !p.shape.Has(ShortYear)
+		}
 		return p.dayOrMonthFirstDate(first, width)
 	case 4:
 		return p.yearFirstDate(first)
