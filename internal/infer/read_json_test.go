@@ -19,6 +19,8 @@ func TestJSONPaths(t *testing.T) {
 	checkOutlines(t, ReadOptions{}, []outlineCase{
 		{"one object is one row", `{"data":[{"a":1},{"b":[[true]]}]}`, "1 rows: data:array data[]:record data[].a:long? data[].b:array? data[].b[]:array data[].b[][]:boolean"},
 		{"arrays back to back", `[{"a":1}] [{"a":2.0}]`, "2 rows: a:double"},
+		{"a text sequence", "\x1e{\"a\":1}\n\x1e{\n\"a\":2}\n", "2 rows: a:long"},
+		{"a long one", numbered(30_000, "\x1e{\"a\":%d}\n"), "30000 rows: a:long"},
 		{"a fence from Markdown", "```json\n[{\"a\":1}]\n```\n", "1 rows: a:long"},
 		{"values that are not rows", `[{"a":1},null,3]`, "1 rows: a:long | skipped_lines"},
 		{"nothing seen yet", `{"a":null,"b":[],"c":{}}`, "1 rows: a:unknown b:array b[]:unknown c:record"},

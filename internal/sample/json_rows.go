@@ -16,9 +16,13 @@ const (
 // codeFence starts the lines around JSON that was copied from Markdown.
 const codeFence = "```"
 
+// recordSeparator starts each row of a JSON text sequence (RFC 7464).
+const recordSeparator = '\x1e'
+
 func (f *File) openJSON(s *stream, head []byte) {
+	head = bytes.TrimPrefix(head, []byte{recordSeparator})
 	f.text, f.next.line, f.Format.Kind = s, 1, JSON
-	if first := bytes.TrimSpace(head[:lineEnd(head, 0)]); first[0] == '{' && (len(first) == sniffBytes || first[len(first)-1] == '}') {
+	if first := bytes.TrimSpace(head[:lineEnd(head, 0)]); bytes.HasPrefix(first, []byte("{")) && (len(first) >= sniffBytes-1 || first[len(first)-1] == '}') {
 		f.Format.Kind = NDJSON
 	}
 }
@@ -78,8 +82,11 @@ func (s *jsonScanner) toRow() bool {
 			break
 		}
 		switch c := s.peek(s.i); {
+		case s.state == outsideArray && c == '{':
+			return true
 		case s.state == outsideArray && c == '[':
 			s.state = afterOpening
+		case s.state == outsideArray && c == recordSeparator:
 		case s.state == outsideArray && bytes.HasPrefix(s.data[s.i:], []byte(utf8BOM)):
 			s.i += len(utf8BOM) - 1 // left by joining two files
 		case s.state == outsideArray && bytes.HasPrefix(s.data[s.i:], []byte(codeFence)):

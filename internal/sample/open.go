@@ -45,6 +45,9 @@ func openFile(name string, s *stream, o Options, l Limits) (*File, error) {
 	switch text := bytes.TrimSpace(head); {
 	case len(text) == 0:
 		return nil, &Error{Line: 1, Reason: "the file is empty"}
+	case kind != CSV && jsonSequence.Match(text):
+		f.openJSON(s, text)
+		return f, nil
 	case isBinary(head, o.delimiter()):
 		return nil, &Error{Line: 1, Reason: "the file is binary, not CSV or JSON"}
 	case kind == JSON || kind == NDJSON || kind == "" && looksLikeJSON(text):
@@ -114,6 +117,8 @@ func isBinary(head []byte, delimiter byte) bool {
 var (
 	// jsonStart lets comments through, to be refused as broken JSON and not misread as a table.
 	jsonStart = regexp.MustCompile(`^(\{|\[\s*($|[-\d"'{\[\]]|(true|false|null|NaN)\b)|((//|#|/\*|\x60{3}).*\s+)+(\[\s*)?\{\s*")`)
+	// jsonSequence starts with a recordSeparator, which would otherwise count as binary.
+	jsonSequence = regexp.MustCompile(`^\x1e\s*\{\s*["}]`)
 	// bareLiteral is what an API answers when it has no rows, or has them after a null.
 	bareLiteral = regexp.MustCompile(`^((null|true|false|-?\d+(\.\d+)?)$|(null\s+)+\{\s*")`)
 	// bracketedCell is how a table may start: {3F2B…},lamp or [2024] Sales.
