@@ -1,14 +1,18 @@
 package sample
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"schemaregistry/internal/sample/cell"
+	"schemaregistry/internal/suggest"
 )
 
 // Options override what reading would detect. A zero value means "detect".
@@ -45,10 +49,10 @@ var (
 // Validate returns an *OptionError for the first option that makes no sense.
 func (o Options) Validate() error {
 	if _, ok := formatKinds[strings.ToLower(o.Format)]; !ok {
-		return &OptionError{"format", o.Format, "use csv, tsv, json, ndjson, jsonl, xlsx, xml, avro, parquet, spark or avro-schema"}
+		return &OptionError{"format", o.Format, "use csv, tsv, json, ndjson, jsonl, xlsx, xml, avro, parquet, spark or avro-schema" + hint(o.Format, formatKinds)}
 	}
 	if o.Delimiter != "" && o.delimiter() == 0 {
-		return &OptionError{"delimiter", o.Delimiter, "use one ASCII character other than a quote or a line end, or tab, comma, semicolon, pipe or space"}
+		return &OptionError{"delimiter", o.Delimiter, "use one ASCII character other than a quote or a line end, or tab, comma, semicolon, pipe or space" + hint(o.Delimiter, delimiterNames)}
 	}
 	if o.Encoding != "" {
 		if _, err := charsetByLabel(o.Encoding); err != nil {
@@ -56,13 +60,29 @@ func (o Options) Validate() error {
 		}
 	}
 	if _, ok := decimalMarks[strings.ToLower(o.Decimal)]; !ok {
-		return &OptionError{"decimal", o.Decimal, `use "." or ","`}
+		return &OptionError{"decimal", o.Decimal, "use point or comma" + hint(o.Decimal, decimalMarks)}
 	}
 	if _, ok := dateOrders[strings.ToLower(o.DateOrder)]; !ok {
-		return &OptionError{"date_order", o.DateOrder, "use dmy or mdy"}
+		return &OptionError{"date_order", o.DateOrder, "use dmy or mdy" + orderHint(o.DateOrder)}
 	}
 	_, err := o.Overrides()
 	return err
+}
+
+// hint suggests one of an option's words. Any character is one edit from any other.
+func hint[T any](given string, words map[string]T) string {
+	known := slices.DeleteFunc(slices.Sorted(maps.Keys(words)), func(word string) bool { return len(word) < 3 })
+	return suggest.Hint(given, known)
+}
+
+// orderHint also takes a pattern such as DD/MM/YYYY. It suggests nothing for
+// ymd, which is as near to one order as to the other.
+func orderHint(given string) string {
+	letters := slices.DeleteFunc([]rune(strings.ToLower(given)), func(r rune) bool { return !unicode.IsLetter(r) })
+	if len(letters) == 0 || letters[0] == 'y' {
+		return ""
+	}
+	return hint(string(slices.Compact(letters)), dateOrders)
 }
 
 // Over returns stored with every option that o sets replaced. Type is merged
@@ -158,11 +178,23 @@ func (o Options) Overrides() ([]Override, error) {
 			}
 		}
 		if !slices.Contains(overrideTypes, ov.Type) {
-			return nil, &OptionError{"type", spec, "the type is one of " + strings.Join(overrideTypes, ", ") + " or decimal(precision,scale)"}
+			return nil, &OptionError{"type", spec, "the type is one of " + strings.Join(overrideTypes, ", ") + " or decimal(precision,scale)" + typeHint(ov.Type)}
 		}
 		overrides = append(overrides, ov)
 	}
 	return overrides, nil
+}
+
+// foreignTypes are the names that SQL, Spark and pandas have for ours.
+var foreignTypes = map[string]string{
+	"bool": "boolean", "integer": "long", "bigint": "long", "int64": "long", "float64": "double", "number": "double",
+	"numeric": "decimal", "text": "string", "str": "string", "varchar": "string", "char": "string",
+	"datetime": "local-timestamp", "timestamp_ntz": "local-timestamp", "timestamptz": "timestamp", "struct": "record",
+}
+
+func typeHint(given string) string {
+	name, _, _ := strings.Cut(given, "(")
+	return suggest.Hint(cmp.Or(foreignTypes[name], name), overrideTypes)
 }
 
 // splitOverride cuts at the last colon, since a header may hold one too.

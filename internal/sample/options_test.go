@@ -2,6 +2,7 @@ package sample
 
 import (
 	"errors"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -31,6 +32,28 @@ func TestValidateNamesTheOption(t *testing.T) {
 		}
 		if got != tc.want {
 			t.Errorf("%+v: the bad option is %q, want %q", tc.Options, got, tc.want)
+		}
+	}
+}
+
+func TestValidateSuggestsAValue(t *testing.T) {
+	for _, tc := range []struct {
+		Options
+		want string
+	}{
+		{Options{Format: "parqet"}, `"parquet"?`},
+		{Options{Delimiter: "semi-colon"}, `"semicolon"?`},
+		{Options{Delimiter: "||"}, ""},
+		{Options{Decimal: "coma"}, `"comma"?`},
+		{Options{Decimal: ";"}, ""},
+		{Options{DateOrder: "MM/DD/YYYY"}, `"mdy"?`},
+		{Options{DateOrder: "dayfirst"}, `"day_first"?`},
+		{Options{DateOrder: "ymd"}, ""},
+		{Options{Type: []string{"a:strng"}}, `"string"?`},
+		{Options{Type: []string{"a:VARCHAR(20)"}}, `"string"?`},
+	} {
+		if _, got, _ := strings.Cut(tc.Validate().Error(), "did you mean "); got != tc.want {
+			t.Errorf("%+v: the suggestion is %s, want %s", tc.Options, got, tc.want)
 		}
 	}
 }
