@@ -173,7 +173,6 @@ func chooseDialect(head chunk, given byte, maxCells int) *survey {
 	}
 	var tables []*survey
 	var tooWide *survey
-	var most float64
 	for _, delimiter := range []byte(delimiters) {
 		if bytes.IndexByte(head.data, delimiter) < 0 {
 			continue
@@ -184,7 +183,7 @@ func chooseDialect(head chunk, given byte, maxCells int) *survey {
 		case v.tooWide():
 			tooWide = v
 		case v.isTable():
-			tables, most = append(tables, v), max(most, v.evenLines())
+			tables = append(tables, v)
 		}
 	}
 	if tooWide != nil && !slices.ContainsFunc(tables, func(v *survey) bool { return v.rows[0].split() }) {
@@ -193,12 +192,36 @@ func chooseDialect(head chunk, given byte, maxCells int) *survey {
 	if len(tables) == 0 {
 		return surveyQuoting(noDelimiter, head, maxCells)
 	}
+	rivals := slices.Clone(tables)
+	tables = slices.DeleteFunc(tables, func(v *survey) bool { return slices.ContainsFunc(rivals, v.cutsNumbersOf) })
+	var most float64
+	for _, v := range tables {
+		most = max(most, v.evenLines())
+	}
 	tables = slices.DeleteFunc(tables, func(v *survey) bool { return v.evenLines() < 0.7*most })
 	return slices.MinFunc(tables, func(a, b *survey) int {
 		return cmp.Or(
 			cmp.Compare(a.rows[a.firstSplit()].line, b.rows[b.firstSplit()].line),
 			cmp.Compare(b.evenLines()/most+b.tidiness()/4, a.evenLines()/most+a.tidiness()/4))
 	})
+}
+
+// cutsNumbersOf reports whether commas split only a title, "Sales, March", and
+// the decimals of the other's rows, "1;2,5".
+func (v *survey) cutsNumbersOf(other *survey) bool {
+	first := v.firstSplit()
+	title, body := v.rows[first], v.rows[first+1:]
+	if v.delimiter != ',' || other == v || len(body) == 0 || title.foreign > 0 || !v.isProse(title.text) || v.isProse(body[0].text) {
+		return false
+	}
+	values := func(rows []surveyRow) (n int) {
+		for _, r := range rows {
+			n += r.values
+		}
+		return n
+	}
+	return values(other.rows) >= max(values(body), 1) &&
+		!slices.ContainsFunc(body, func(r surveyRow) bool { return r.split() && r.foreign == 0 })
 }
 
 // tooWide reports whether the table starts with more columns than the limit.

@@ -186,7 +186,7 @@ func (t *Table) repeatsTitle(cells [][]byte) bool {
 // isCommentRow judges a row that starts with #, which "#12,bolt" does too.
 func (t *Table) isCommentRow(cells [][]byte) bool {
 	if isComment(cells[0]) {
-		return len(cells) < t.columns || t.columns > 1 && filledCells(cells) == 1
+		return len(cells) < t.columns || (t.columns > 1 || t.numeric) && filledCells(cells) == 1
 	}
 	return len(cells) == 1 && t.columns > 1
 }

@@ -3,6 +3,8 @@ package sample
 import (
 	"bytes"
 	"slices"
+	"unicode"
+	"unicode/utf8"
 )
 
 // firstRow returns the index of the table's first row, which is past any titles.
@@ -99,14 +101,30 @@ func (v *survey) isTitle(i, columns int) bool {
 }
 
 // firstRowOfOneColumn needs more to go on, since every line fills one cell: a
-// title is a comment, or is set off by a blank line from a name and its values.
+// title is a comment, or stands above a name and its values and is either set
+// off by a blank line or too wordy for a header.
 func (v *survey) firstRowOfOneColumn() int {
 	if first := slices.IndexFunc(v.rows, func(r surveyRow) bool { return r.values > 0 }); first > 1 {
-		if header := first - 1; v.rows[header].afterBlank && v.mostlyValues(first) {
+		if header := first - 1; v.rows[header].afterBlank && v.mostlyValues(first) || v.isWordyTitle(header) {
 			return header
 		}
 	}
 	return max(slices.IndexFunc(v.rows, func(r surveyRow) bool { return !r.comment() }), 0)
+}
+
+// isWordyTitle judges the lines above that index. The other reading is a header
+// over a stray text or two, so there must be no text further down.
+func (v *survey) isWordyTitle(header int) bool {
+	words := 0
+	for _, r := range v.rows[:header] {
+		n := len(bytes.Fields(r.text))
+		if words += n; n < 2 || r.nulls > 0 {
+			return false
+		}
+	}
+	name, body := v.rows[header], v.rows[header+1:]
+	first, _ := utf8.DecodeRune(name.text[count(name.text[0] == '"'):])
+	return words > 2 && name.names() && unicode.IsLetter(first) && !slices.ContainsFunc(body, surveyRow.names)
 }
 
 func (v *survey) mostlyValues(from int) bool {
