@@ -128,7 +128,9 @@ func (r *reader) finishTable(f *sample.File, body, last *table, notes *sample.No
 		keys[i] = columnKey(name, uses[name])
 		root.adopt(&node{column: c, key: keys[i], order: r.fileOrder + int64(i)})
 	}
-	r.warnOfRaggedRows(f, body)
+	if r.warnOfRaggedRows(f, body); header {
+		r.warnOfSecondHeader(f, body)
+	}
 	return root, keys
 }
 

@@ -97,6 +97,19 @@ func TestTitlesAndFooters(t *testing.T) {
 	})
 }
 
+func TestRowUnderTheHeader(t *testing.T) {
+	checkOutlines(t, ReadOptions{}, []outlineCase{
+		{"units", "site,t,p,n\n,°C,hPa,-\nA,2.5,1000,1\nB,NA,999,2\n", "2 rows: site:string t:double? p:long n:long | null_spelling skipped_lines"},
+		{"any in brackets", "day;flow\n[date];(m³/d)\n2024-03-09;2,5\n", "1 rows: day:date flow:double | skipped_lines"},
+		{"in Windows-1252", "id,t\n,\xb0C\n1,2.5\n", "1 rows: id:long t:double | encoding_guessed skipped_lines"},
+		{"a unit among units is data", "sum,currency\n,EUR\n5,USD\n", "2 rows: sum:long? currency:string"},
+		{"so is one over no number", "sum,currency\n,EUR\n5,\n", "2 rows: sum:long? currency:string?"},
+		{"and a negative number", "id,sum\n,(3.5)\n1,2\n", "2 rows: id:long? sum:string | mixed_types"},
+		{"other words are kept, with a warning", "k,Sales,Cost\nx,net,gross\nN,1,2\nS,3,4\n", "3 rows: k:string Sales:string Cost:string | header_assumed second_header"},
+		{"but not beside a number", "k,a,b\n1,lost,lost\n2,1,2\n3,3,4\n", "3 rows: k:long a:string b:string"},
+	})
+}
+
 func TestRowsOption(t *testing.T) {
 	checkOutlines(t, ReadOptions{Rows: 2}, []outlineCase{
 		{"under a header", "a,b\n1,1\n2,2.5\nx,y\n", "2 rows: a:long b:double"},

@@ -21,6 +21,7 @@ const (
 	NumberOrCode       = "number_or_code"
 	RaggedRows         = "ragged_rows"
 	ReadAsMap          = "read_as_map"
+	SecondHeader       = "second_header"
 	SkippedLines       = "skipped_lines"
 	TwoDigitYear       = "two_digit_year"
 	UnknownColumn      = "unknown_column"
@@ -64,6 +65,7 @@ func (r *reader) warnOfNotes(f *sample.File, notes sample.Notes) {
 	}{
 		{notes.Titles, "title line", "title lines"},
 		{notes.Comments, "comment line", "comment lines"},
+		{notes.Units, "row of units", "rows of units"},
 		{notes.Repeats, "repeat of the header", "repeats of the header"},
 		{notes.Footers, "footer line", "footer lines"},
 		{notes.NotObjects, "value that is not an object", "values that are not objects"},

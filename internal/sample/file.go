@@ -53,6 +53,7 @@ type File struct {
 // Notes lists what Scanners passed over or had to guess.
 type Notes struct {
 	Titles, Comments, Footers Lines
+	Units                     Lines // under the header
 	Repeats                   Lines // of the table's first row
 	NotObjects                Lines // JSON values in the place of a row
 	NotUTF8                   int64 // the first line that made the file Windows-1252, or 0

@@ -17,9 +17,10 @@ type Table struct {
 	FirstIsData bool
 
 	dialect     dialect
-	offset      int64           // of First
-	firstFilled int             // cells of First
-	ruler       int64           // the offset of a line of dashes under First, or 0
+	offset      int64 // of First
+	firstFilled int   // cells of First
+	annex       int64 // the offset of a line of dashes or units under First, or 0
+	hasUnits    bool
 	titles      map[string]bool // those of one cell, which each page of a report repeats
 	habits
 }
@@ -52,9 +53,6 @@ func (f *File) openTable(s *stream, o Options) error {
 			t.addTitle(title.text)
 		}
 	}
-	if ruler := v.rows[first].ruler; ruler > 0 {
-		t.ruler = head.offset + int64(ruler)
-	}
 	scanner := csvScanner{dialect: v.dialect, maxCells: f.limits.MaxColumns}
 	scanner.start(&head)
 	scanner.i, scanner.line = v.rows[first].offset, t.Line
@@ -63,6 +61,11 @@ func (f *File) openTable(s *stream, o Options) error {
 	}
 	for _, text := range scanner.cells {
 		t.First = append(t.First, bytes.Clone(text))
+	}
+	if ruler := v.rows[first].ruler; ruler > 0 {
+		t.annex = head.offset + int64(ruler)
+	} else if units, found := v.unitsRow(first, &scanner); found && !t.FirstIsData {
+		t.annex, t.hasUnits = head.offset+int64(units.offset), true
 	}
 	f.skip(v.rows[first].offset)
 	t.offset, t.firstFilled = f.next.offset, filledCells(t.First)
@@ -152,8 +155,12 @@ func (s *Scanner) scanTableRow() (found bool, err error) {
 			s.file.note(func(n *Notes) { n.Repeats.Add(Lines{1, s.Line}) })
 		case t.titles != nil && t.repeatsTitle(s.Cells):
 			s.file.note(func(n *Notes) { n.Titles.Add(Lines{1, s.Line}) })
-		case s.Offset == t.ruler, s.chunk.data[start] == '#' && t.isCommentRow(s.Cells):
-			s.file.note(func(n *Notes) { n.Comments.Add(Lines{1, s.Line}) })
+		case s.Offset == t.annex, s.chunk.data[start] == '#' && t.isCommentRow(s.Cells):
+			if s.Offset == t.annex && t.hasUnits {
+				s.file.note(func(n *Notes) { n.Units.Add(Lines{1, s.Line}) })
+			} else {
+				s.file.note(func(n *Notes) { n.Comments.Add(Lines{1, s.Line}) })
+			}
 		default:
 			return true, nil
 		}
