@@ -15,6 +15,7 @@ type declaredFiles struct {
 	filled    map[string]int64 // by source name, at most
 	uncounted bool             // some file does not say how many values a column has
 	lastText  []byte
+	roll      roll
 }
 
 // add takes in a file. The types of several are united as samples are.
@@ -46,6 +47,12 @@ func (d *declaredFiles) add(f *sample.File, limits sample.Limits) error {
 	for i, nulls := range declaration.Nulls {
 		d.filled[next.Fields[i].SourceName] += declaration.Rows - nulls
 	}
+	if f.Name != "" && declaration.Rows > 0 {
+		d.roll.addFile(f.Name)
+		for _, column := range next.Fields {
+			d.roll.addColumn(column.SourceName, false)
+		}
+	}
 	p.Rows += declaration.Rows
 	p.Files = append(p.Files, File{Name: f.Name, Format: f.Format, Rows: declaration.Rows})
 	if len(p.declared.Fields) > limits.MaxColumns {
@@ -66,6 +73,9 @@ func (d *declaredFiles) finish(limits sample.Limits, mixed bool) (*Profile, erro
 	for _, f := range p.Fields {
 		if !d.uncounted {
 			f.Total, f.Present, f.Filled = p.Rows, p.Rows, d.filled[f.SourceName]
+		}
+		if w, uneven := d.roll.warning(f.SourceName, f); uneven {
+			p.Warnings = append(p.Warnings, w)
 		}
 	}
 	p.Warnings = capWarnings(p.Warnings)

@@ -82,16 +82,18 @@ type reader struct {
 	rowsLeft  int64
 	fileOrder int64 // the order of the current file's first byte
 
-	tree     tree
-	root     *node
-	files    []File
-	keys     [][]string // of each file's columns, by position
-	warnings []Warning
+	tree      tree
+	root      *node
+	files     []File
+	keys      [][]string // of each file's columns, by position
+	spellings spellings
+	roll      roll
+	warnings  []Warning
 }
 
 func newReader(o ReadOptions) *reader {
 	r := &reader{options: o, limits: o.Limits.WithDefaults(), nulls: newNullMarkers(o.Null), rowsLeft: math.MaxInt64}
-	r.overrides, r.tree = newOverrides(o.Options), newTree(r.limits)
+	r.overrides, r.tree, r.spellings = newOverrides(o.Options), newTree(r.limits), spellings{}
 	if o.Rows > 0 {
 		r.rowsLeft = o.Rows
 	}
@@ -114,10 +116,17 @@ func (r *reader) readFile(f *sample.File) error {
 	var keys []string
 	if f.Table != nil {
 		root, keys = r.finishTable(f, body, last, &notes)
+		r.spellings.unite(r.root, root, keys)
 	}
 	r.warnOfNotes(f, notes)
 
 	rows := root.where(anyShape).count
+	if f.Name != "" && rows > 0 {
+		r.roll.addFile(f.Name)
+		for _, child := range root.asObject().children {
+			r.roll.addColumn(child.key, f.Table == nil && child.where(anyShape).count < rows)
+		}
+	}
 	r.files, r.keys = append(r.files, File{Name: f.Name, Format: f.Format, Rows: rows}), append(r.keys, keys)
 	r.rowsLeft -= rows
 	r.fileOrder += f.Size() + int64(len(keys))

@@ -64,8 +64,13 @@ func TestArchiveIsOneSample(t *testing.T) {
 		{
 			"columns are united by name",
 			gzipped(tarred("a.csv", "id,qty\n1,2\n", "_SUCCESS", "", "x/.DS_Store", "\x00\x00", "b.csv.gz", gzipped("new;qty;id\nx;2,5;2\n"), "c.json", `{"id":3}`)),
-			"3 rows: id:long qty:double? new:string?",
+			"3 rows: id:long qty:double? new:string? | uneven_files",
 		},
+		{"whatever its spelling", tarred("a", "Order ID,n,n\n1,2,x\n", "b", "N,order_id,N\n3,4,y\n"), "2 rows: Order ID:long n:long n:string | duplicate_name"},
+		{"unless a file has both", tarred("a", "ID\n1\n", "b", "id,ID\n2,3\n"), "2 rows: ID:long id:long? | uneven_files"},
+		{"or the currency differs", tarred("a", "p $\n1\n", "b", "p €\n2\n"), "2 rows: p $:long? p €:long? | uneven_files"},
+		{"a key that comes and goes is not missed", tarred("a", `{"a":1}{"a":1,"b":2}`, "b", `{"a":1}`), "3 rows: a:long b:long?"},
+		{"nor a column of a file without rows", tarred("a", "a,b\n1,2\n", "b", "a\n"), "1 rows: a:long b:long"},
 		{"one file settles another's dates", tarred("a", "d\n1/2/2024\n", "b", "d\n3/25/2024\n"), "2 rows: d:date"},
 		{"an error names its file", tarred("a.csv", "a\n1\n", "b.csv", "a,b\n1,2\n\"x"), "b.csv, line 3, column 1: the quote that opens here is never closed"},
 		{"an empty file", tarred("a.csv", ""), "a.csv, line 1: the file is empty"},
@@ -84,6 +89,16 @@ func TestArchiveIsOneSample(t *testing.T) {
 	}
 	if got := p.Files[1].Fields; len(p.Warnings) != 2 || got[0] != p.Fields[1] || got[1] != nil || got[2] != p.Fields[0] {
 		t.Errorf("warnings %v, fields by position %v", p.Warnings, got)
+	}
+}
+
+func TestAColumnThatAFileLacksIsNamedWithIt(t *testing.T) {
+	p, err := Read(t.Context(), strings.NewReader(tarred("mon", "a,b\n1,2\n", "tue", "a\n1\n", "wed", "b,a\n1,2\n")), ReadOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if w := p.Warnings; len(w) != 1 || w[0].Path != "b" || !strings.Contains(w[0].Message, "1 of 3 files, the first being tue") {
+		t.Errorf("warnings %v", w)
 	}
 }
 

@@ -192,7 +192,7 @@ func TestOddWorkbooksAndZips(t *testing.T) {
 		{"errors are null", rawWorkbook(header + `<row><c><v>1</v></c><c t="e"><v>#DIV/0!</v></c></row><row><c><v>1</v></c><c><v>2</v></c></row>`), "2 rows: a:long b:long? | error_cells"},
 		{"so is a formula never computed", rawWorkbook(header + `<row><c><v>1</v></c><c><f>A2</f><v/></c></row>`), "1 rows: a:long b:unknown | error_cells"},
 		{"a workbook, compressed", gzipped(good), "1 rows: a:long b:long"},
-		{"a zip of data files", zipped("d/", "", "d/a.csv", "a\n1\n", "__MACOSX/d/._a.csv", "\x00", "b.xlsx", good), "2 rows: a:long b:long?"},
+		{"a zip of data files", zipped("d/", "", "d/a.csv", "a\n1\n", "__MACOSX/d/._a.csv", "\x00", "b.xlsx", good), "2 rows: a:long b:long? | uneven_files"},
 		{"a zip of nothing", zipped(), "the archive holds no data file"},
 		{"a zip in a zip", zipped("in.zip", zipped("a.csv", "a\n1\n")), "in.zip: the file is an archive inside an archive: unpack it first"},
 		{"no cell", rawWorkbook(""), "line 1: the workbook is empty: no cell is filled"},

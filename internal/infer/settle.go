@@ -22,12 +22,15 @@ func (r *reader) profile() (*Profile, error) {
 		return nil, err
 	}
 	p.Fields = row.Fields
-	p.Warnings = capWarnings(append(s.warnings, r.overrides.unused(p.Fields)...))
 
 	byKey := make(map[string]*Field, len(p.Fields))
 	for i, child := range inOrder(r.root.children) {
 		byKey[child.key] = p.Fields[i]
+		if w, uneven := r.roll.warning(child.key, p.Fields[i]); uneven {
+			s.warnings = append(s.warnings, w)
+		}
 	}
+	p.Warnings = capWarnings(append(s.warnings, r.overrides.unused(p.Fields)...))
 	for i, keys := range r.keys {
 		for _, key := range keys {
 			p.Files[i].Fields = append(p.Files[i].Fields, byKey[key])

@@ -24,6 +24,7 @@ const (
 	SecondHeader       = "second_header"
 	SkippedLines       = "skipped_lines"
 	TwoDigitYear       = "two_digit_year"
+	UnevenFiles        = "uneven_files"
 	UnknownColumn      = "unknown_column"
 )
 
