@@ -16,6 +16,7 @@ import (
 const (
 	HeldAsText     = "held_as_text"
 	RenameIgnored  = "rename_ignored"
+	Respelled      = "respelled"
 	SchemaRepaired = "schema_repaired"
 	TypeConflict   = "type_conflict"
 )
@@ -218,6 +219,11 @@ func (m *merger) mergeRecord(record *schema.Type, path string, columns []*Field,
 		i, present := s.position[f]
 		switch fieldPath := schema.FieldPath(path, f.Name); {
 		case present:
+			if respelled(f, columns[i]) {
+				m.looseFits = append(m.looseFits, fieldWarning(Respelled, fieldPath, columns[i],
+					"column %q was taken for %q, from which it differs in where its words break; a job that reads it by name will miss it",
+					columns[i].SourceName, sourceNameOf(f)[0]))
+			}
 			m.mergeField(f, fieldPath, columns[i])
 		case hasRows && !f.Type.Nullable():
 			m.allowNull(&f.Type, &f.Default, Cause{Path: fieldPath})

@@ -81,6 +81,18 @@ func looseName(name string) string {
 	return string(loose)
 }
 
+// respelled reports whether a column matches its field only with the words run
+// together, as "notable" does "no table". Capitals alone cannot show a break.
+func respelled(f *schema.Field, column *Field) bool {
+	if column.SourceName == f.SourceName || column.SourceName == f.Name {
+		return false
+	}
+	name := fieldName(column.SourceName)
+	return !slices.ContainsFunc(slices.Concat(sourceNameOf(f), nameOf(f), f.Aliases), func(known string) bool {
+		return fieldName(known) == name || strings.EqualFold(known, column.SourceName)
+	})
+}
+
 // otherCurrency tells "Price $" from "Price £", which make the same field name.
 func otherCurrency(f *schema.Field, column *Field) bool {
 	if f.SourceName == "" || f.SourceName == column.SourceName {

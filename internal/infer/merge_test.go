@@ -235,6 +235,18 @@ func TestAVariantMakesNoVersion(t *testing.T) {
 	}
 }
 
+func TestWordsRunTogetherMatchWithAWarning(t *testing.T) {
+	for header, want := range map[string]string{
+		"ab,orderId": "respelled", "a b,or derId": "respelled", "A-B,order_id": "", "a_b,ORDERID": "",
+	} {
+		s := sampled(t, "a b,orderId\n1,2\n")
+		if got := warningCodes(s.post(header+"\n1,2\n", infer.MergeOptions{})); got != want {
+			t.Errorf("%s: warnings %q, want %q", header, got, want)
+		}
+		s.expect("a_b: ?long, order_id: ?long")
+	}
+}
+
 func TestMergeKeepsWhatPeopleWrote(t *testing.T) {
 	s := handWritten(t, `qty {"type":"int","unit":"kg"},"default":1,"doc":"sold","aliases":["n"],"pii":false`, `Region `+enumType)
 	s.post("n,REGION,Unit Price\n3000000000,APAC,2\n", infer.MergeOptions{})
