@@ -295,6 +295,14 @@ func (c *Client) Validate(ctx context.Context, body Schema) (*Validation, error)
 	return call[Validation](ctx, c, r)
 }
 
+// DeleteMatchingWebhook calls DELETE /v1/webhooks: stop the webhook that has a URL or an id.
+func (c *Client) DeleteMatchingWebhook(ctx context.Context, params DeleteMatchingWebhookParams) error {
+	r := newRequest("DELETE", "/v1/webhooks")
+	r.setQuery("url", params.URL)
+	r.setQuery("id", params.ID)
+	return c.send(ctx, r)
+}
+
 // ListWebhooks calls GET /v1/webhooks: list the webhooks and their state.
 func (c *Client) ListWebhooks(ctx context.Context, params ListWebhooksParams) (*WebhookList, error) {
 	r := newRequest("GET", "/v1/webhooks")
@@ -319,5 +327,12 @@ func (c *Client) DeleteWebhook(ctx context.Context, id string) error {
 // GetWebhook calls GET /v1/webhooks/{id}: get a webhook and its state.
 func (c *Client) GetWebhook(ctx context.Context, id string) (*Webhook, error) {
 	r := newRequest("GET", "/v1/webhooks/{id}", id)
+	return call[Webhook](ctx, c, r)
+}
+
+// PatchWebhook calls PATCH /v1/webhooks/{id}: move a webhook's cursor, to skip changes or to send them again.
+func (c *Client) PatchWebhook(ctx context.Context, id string, body WebhookPatch) (*Webhook, error) {
+	r := newRequest("PATCH", "/v1/webhooks/{id}", id)
+	r.body = body
 	return call[Webhook](ctx, c, r)
 }

@@ -581,6 +581,18 @@ paths:
                     {id: wh_4kq2, url: "https://example.com/hooks/schemas", format: cloudevent, sources: [sales], status: failing, cursor: "2",
                      failures: 3, last_error: the receiver answered 502, created_at: "2026-03-02T06:00:00Z", created_by: operator}
         default: {$ref: "#/components/responses/Failure"}
+    delete:
+      operationId: deleteMatchingWebhook
+      tags: [changes]
+      x-role: admin
+      summary: Stop the webhook that has a URL or an id
+      description: Without parameters, the same keys are read from a JSON body. If several webhooks have the URL, the answer is 409.
+      parameters:
+        - {name: url, in: query, description: The URL that it was created with., schema: {type: string}}
+        - {name: id, in: query, description: Its id., schema: {type: string}}
+      responses:
+        "204": {description: It is gone.}
+        default: {$ref: "#/components/responses/Failure"}
 
   /v1/webhooks/{id}:
     parameters:
@@ -591,12 +603,27 @@ paths:
       x-role: admin
       summary: Get a webhook and its state
       responses:
-        "200":
+        "200": &webhookReply
           description: The webhook.
           content:
             application/json:
               schema: {$ref: "#/components/schemas/Webhook"}
               example: *webhook
+        default: {$ref: "#/components/responses/Failure"}
+    patch:
+      operationId: patchWebhook
+      tags: [changes]
+      x-role: admin
+      summary: Move a webhook's cursor, to skip changes or to send them again
+      description: It also ends the wait after a failure.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/WebhookPatch"}
+            example: {cursor: "3"}
+      responses:
+        "200": *webhookReply
         default: {$ref: "#/components/responses/Failure"}
     delete:
       operationId: deleteWebhook
@@ -1737,13 +1764,17 @@ components:
             id: {type: string}
             secret: {type: string}
             status: {type: string, description: "`ok`, or `failing` while the last attempt has failed."}
-            cursor: {type: string, description: The last change that it delivered or filtered out.}
+            cursor: {type: string, description: "The last change that it delivered or filtered out. While it fails, the next one is at fault."}
             failures: {type: integer, description: Attempts since the last success.}
             last_error: {type: string}
             attempted_at: {type: string, format: date-time}
             delivered_at: {type: string, format: date-time}
             created_at: {type: string, format: date-time}
             created_by: {type: string}
+    WebhookPatch:
+      type: object
+      properties:
+        cursor: {type: string, description: "Deliveries go on past this change: its number, `0` or `now`."}
     WebhookList:
       type: object
       required: [webhooks]

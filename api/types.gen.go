@@ -568,7 +568,7 @@ type Webhook struct {
 	CreatedAt   time.Time `json:"created_at"`
 	CreatedBy   string    `json:"created_by"`
 
-	// Cursor The last change that it delivered or filtered out.
+	// Cursor The last change that it delivered or filtered out. While it fails, the next one is at fault.
 	Cursor      string    `json:"cursor"`
 	DeliveredAt time.Time `json:"delivered_at,omitempty,omitzero"`
 
@@ -599,6 +599,12 @@ type Webhook struct {
 type WebhookList struct {
 	Next     string    `json:"next,omitempty,omitzero"`
 	Webhooks []Webhook `json:"webhooks"`
+}
+
+// WebhookPatch defines model for WebhookPatch.
+type WebhookPatch struct {
+	// Cursor Deliveries go on past this change: its number, `0` or `now`.
+	Cursor string `json:"cursor,omitempty,omitzero"`
 }
 
 // After defines model for after.
@@ -947,6 +953,15 @@ type GetSchemaParams struct {
 
 	// IfNoneMatch An `ETag`. If it is still current, the answer is 304.
 	IfNoneMatch IfNoneMatch `json:"If-None-Match,omitempty,omitzero"`
+}
+
+// DeleteMatchingWebhookParams defines parameters for DeleteMatchingWebhook.
+type DeleteMatchingWebhookParams struct {
+	// URL The URL that it was created with.
+	URL string `form:"url,omitempty" json:"url,omitempty,omitzero"`
+
+	// ID Its id.
+	ID string `form:"id,omitempty" json:"id,omitempty,omitzero"`
 }
 
 // ListWebhooksParams defines parameters for ListWebhooks.

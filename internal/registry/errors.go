@@ -134,7 +134,7 @@ func (e *ConflictError) Error() string { return e.Reason }
 type CursorError struct{ After, Head int64 }
 
 func (e *CursorError) Error() string {
-	return fmt.Sprintf("after=%d is past the last change, %d: the cursor is from another registry, or from before a restore", e.After, e.Head)
+	return fmt.Sprintf("cursor %d is past the last change, %d: it may be from another registry, or from before a restore", e.After, e.Head)
 }
 
 // UnauthenticatedError is a request without a usable token.

@@ -32,6 +32,8 @@ type Store interface {
 
 	AddWebhook(ctx context.Context, hook Webhook) error
 	DeleteWebhook(ctx context.Context, id string) error
+	// MoveWebhook sets a hook's cursor, forgets its failures and ends its lease.
+	MoveWebhook(ctx context.Context, id string, lastChange int64) error
 	Webhooks(ctx context.Context) ([]Webhook, error)
 	// Backlogs lists the hooks that are behind the change log, longest waiting first.
 	Backlogs(ctx context.Context) ([]Backlog, error)

@@ -92,6 +92,12 @@ func (h Webhook) validate() error {
 	return cmp.Or(checkText("url", h.URL), checkLabel("owner", h.Owner))
 }
 
+// ShownURL is the URL without its password.
+func (h Webhook) ShownURL() string {
+	u, _ := url.Parse(h.URL) // nil, from an edited row, is shown as ""
+	return u.Redacted()
+}
+
 // Webhooks returns every hook, by ID.
 func (r *Registry) Webhooks(ctx context.Context) ([]Webhook, error) {
 	if err := CallerOf(ctx).needWholeRegistry(); err != nil {
@@ -111,6 +117,44 @@ func (r *Registry) Webhook(ctx context.Context, id string) (Webhook, error) {
 		return Webhook{}, &NotFoundError{Kind: "webhook", Name: id}
 	}
 	return hooks[i], nil
+}
+
+// MoveWebhook makes a hook go on at once past a change, which may be Now.
+func (r *Registry) MoveWebhook(ctx context.Context, id string, cursor int64) (Webhook, error) {
+	hook, err := r.Webhook(ctx, id)
+	if err != nil {
+		return Webhook{}, err
+	}
+	if hook.LastChange, err = r.feed.start(ctx, cursor, true); err != nil {
+		return Webhook{}, err
+	}
+	hook.Failures, hook.LastError = 0, ""
+	return hook, r.store.MoveWebhook(ctx, id, hook.LastChange)
+}
+
+// DeleteMatchingWebhook deletes the one hook that has the id and the URL, of which one may be empty.
+func (r *Registry) DeleteMatchingWebhook(ctx context.Context, id, address string) error {
+	hooks, err := r.Webhooks(ctx)
+	if err != nil {
+		return err
+	}
+	var ids []string
+	for _, h := range hooks {
+		if (id == "" || id == h.ID) && (address == "" || address == h.URL || address == h.ShownURL()) {
+			ids = append(ids, h.ID)
+		}
+	}
+	switch {
+	case id == "" && address == "":
+		return invalid("url", "name the webhook to delete, by its url or its id")
+	case len(ids) == 1:
+		return r.store.DeleteWebhook(ctx, ids[0])
+	case len(ids) > 1:
+		return &ConflictError{fmt.Sprintf("%d webhooks have this URL, so name one by its id: %s", len(ids), strings.Join(ids, ", "))}
+	case address == "":
+		return &NotFoundError{Kind: "webhook", Name: id}
+	}
+	return &NotFoundError{Kind: "such webhook to", Name: Webhook{URL: address}.ShownURL()}
 }
 
 // DeleteWebhook stops a hook's deliveries and forgets it.

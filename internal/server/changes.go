@@ -93,14 +93,19 @@ func sendEvents(w http.ResponseWriter, events []registry.Event, next int64) erro
 // cursor prefers where a reconnecting stream has come to, since its URL is the old one.
 func (q *query) cursor(lastEventID string) int64 {
 	text := cmp.Or(lastEventID, q.text("after"), "0")
-	if text == "now" {
-		return registry.Now
-	}
-	after, err := strconv.ParseInt(text, 10, 64)
-	if err != nil || after < 0 {
+	after, ok := parseCursor(text)
+	if !ok {
 		q.fail("after", `%q is neither "now" nor the next of an earlier reply`, text)
 	}
 	return after
+}
+
+func parseCursor(text string) (position int64, ok bool) {
+	if text == "now" {
+		return registry.Now, true
+	}
+	position, err := strconv.ParseInt(text, 10, 64)
+	return position, err == nil && position >= 0
 }
 
 func (q *query) wait() time.Duration {

@@ -44,7 +44,9 @@ func (s *Server) v1() route.Face {
 		{Method: get, Pattern: "/v1/changes", Role: reader, Handle: s.listChanges},
 		{Method: post, Pattern: "/v1/webhooks", Role: admin, Handle: s.createWebhook},
 		{Method: get, Pattern: "/v1/webhooks", Role: admin, Handle: s.listWebhooks},
+		{Method: del, Pattern: "/v1/webhooks", Role: admin, Handle: s.deleteMatchingWebhook},
 		{Method: get, Pattern: "/v1/webhooks/{id}", Role: admin, Handle: s.getWebhook},
+		{Method: patch, Pattern: "/v1/webhooks/{id}", Role: admin, Handle: s.patchWebhook},
 		{Method: del, Pattern: "/v1/webhooks/{id}", Role: admin, Handle: s.deleteWebhook},
 
 		{Method: post, Pattern: "/v1/infer", Role: reader, Handle: s.infer},

@@ -58,6 +58,39 @@ func (s *Server) getWebhook(w http.ResponseWriter, r *http.Request) error {
 	return writeJSON(w, http.StatusOK, wire.Webhook(hook))
 }
 
+func (s *Server) patchWebhook(w http.ResponseWriter, r *http.Request) error {
+	var patch api.WebhookPatch
+	if err := cmp.Or(noQuery(r), readJSON(r, &patch)); err != nil {
+		return err
+	}
+	if patch.Cursor == "" {
+		return s.getWebhook(w, r)
+	}
+	cursor, ok := parseCursor(patch.Cursor)
+	if !ok {
+		return invalid("cursor", `%q is neither "now" nor a change's number`, patch.Cursor)
+	}
+	hook, err := s.registry.MoveWebhook(r.Context(), route.Param(r, "id"), cursor)
+	if err != nil {
+		return err
+	}
+	return writeJSON(w, http.StatusOK, wire.Webhook(hook))
+}
+
+// deleteMatchingWebhook also takes the body that made the hook, since proxies log a query and a hook's URL is often a secret.
+func (s *Server) deleteMatchingWebhook(w http.ResponseWriter, r *http.Request) error {
+	q := parseQuery(r)
+	asked := api.Webhook{ID: q.text("id"), URL: q.text("url")}
+	err := q.done()
+	if err == nil && r.URL.RawQuery == "" && r.ContentLength != 0 {
+		err = readJSON(r, &asked)
+	}
+	if err != nil {
+		return err
+	}
+	return writeNothing(w, s.registry.DeleteMatchingWebhook(r.Context(), asked.ID, asked.URL))
+}
+
 func (s *Server) deleteWebhook(w http.ResponseWriter, r *http.Request) error {
 	if err := noQuery(r); err != nil {
 		return err

@@ -30,6 +30,11 @@ func (s *Store) DeleteWebhook(ctx context.Context, id string) error {
 	return s.writeAlone(ctx, sqlOf(`DELETE FROM webhooks WHERE id = $1`, id))
 }
 
+// MoveWebhook implements registry.Store. A turn under way loses the lease, and so cannot put the cursor back.
+func (s *Store) MoveWebhook(ctx context.Context, id string, lastChange int64) error {
+	return s.writeAlone(ctx, sqlOf(`UPDATE webhooks SET last_change = $2, failures = 0, last_error = '', leased_to = '', leased_until = 0 WHERE id = $1`, id, lastChange))
+}
+
 // Webhooks implements registry.Store.
 func (s *Store) Webhooks(ctx context.Context) ([]registry.Webhook, error) {
 	return selectAll(ctx, s.db, sqlOf(`SELECT `+webhookColumns+`, `+deliveryColumns+` FROM webhooks ORDER BY id`), webhookFields)

@@ -70,6 +70,30 @@ func TestAFailureIsShownAndRetriedBeforeTheNextChange(t *testing.T) {
 	})
 }
 
+func TestMovingTheCursorSkipsARefusedChangeOrSendsOneAgain(t *testing.T) {
+	onBothDatabases(t, func(t *testing.T, s *regtest.Server) {
+		r := newReceiver(t, s, api.NewWebhook{})
+		move := func(cursor string) {
+			t.Helper()
+			if got, err := s.PatchWebhook(t.Context(), r.ID, api.WebhookPatch{Cursor: cursor}); err != nil || got.Cursor != cursor || got.Status != "ok" {
+				t.Fatalf("moved to %s: %+v (%v)", cursor, got, err)
+			}
+		}
+		create(t, s, "a", "b", "c")
+		dispatch(t, s)
+		r.expect("1").answer(410, "") // an hour's wait
+		r.awaitState(failing)
+		move("1")
+		underWay := r.expect("2")
+		move("2")
+		underWay.answer(410, "")
+		r.expect("3").answer(200, "")
+		r.awaitState(at("3"))
+		move("0")
+		r.expect("1").answer(200, "")
+	})
+}
+
 func TestRetryAfterOutlastsTheServer(t *testing.T) {
 	onBothDatabases(t, func(t *testing.T, s *regtest.Server) {
 		r := newReceiver(t, s, api.NewWebhook{})

@@ -11,7 +11,7 @@ import (
 // turnChanges is how many changes one turn reads.
 const turnChanges = 200
 
-var errLeaseLost = errors.New("the webhook was deleted, or its lease has passed to another server")
+var errLeaseLost = errors.New("the webhook was deleted or moved, or its lease has passed to another server")
 
 // turn is one stretch of deliveries to one hook, under one lease.
 type turn struct {

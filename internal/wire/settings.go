@@ -2,7 +2,6 @@ package wire
 
 import (
 	"maps"
-	"net/url"
 	"strconv"
 
 	"schemaregistry/api"
@@ -61,12 +60,9 @@ func FromConsumer(c api.Consumer) impact.Consumer {
 // Webhook is a hook and its state, without its secret or its URL's password.
 func Webhook(h registry.Webhook) api.Webhook {
 	hook := api.Webhook{
-		ID: h.ID, Format: string(h.Format), Sources: h.Sources, Owner: h.Owner, MinSeverity: string(h.MinSeverity),
+		ID: h.ID, URL: h.ShownURL(), Format: string(h.Format), Sources: h.Sources, Owner: h.Owner, MinSeverity: string(h.MinSeverity),
 		Status: "ok", Cursor: strconv.FormatInt(h.LastChange, 10), Failures: h.Failures, LastError: h.LastError,
 		AttemptedAt: timeOrZero(h.AttemptedAt), DeliveredAt: timeOrZero(h.DeliveredAt), CreatedAt: h.CreatedAt, CreatedBy: h.CreatedBy,
-	}
-	if u, err := url.Parse(h.URL); err == nil {
-		hook.URL = u.Redacted()
 	}
 	if h.Failures > 0 {
 		hook.Status = "failing"
