@@ -18,6 +18,8 @@ type Situation struct {
 	// Pinned has the schemas of the versions that consumers pin. A read of a
 	// version that is not here is judged as if it followed the latest.
 	Pinned map[int]*schema.Type
+	// Superseded says that To is not the latest, so that a consumer may read fields that came after it.
+	Superseded bool
 }
 
 // Assess lists the consumers that s affects, worst first and then by name.
@@ -67,6 +69,7 @@ type assessor struct {
 	Situation
 	delta   *delta        // nil until somebody reads the source
 	indexes map[int]index // by pinned version; 0 for followers
+	first   *firstVersion // nil until somebody names a field of a first version
 	found   []*finding    // reused from one consumer to the next
 }
 
@@ -76,7 +79,7 @@ func (a *assessor) direct(c *Consumer) Impact {
 	for _, severity := range []Severity{Breaks, WrongResults, Info} {
 		for _, read := range c.Reads {
 			if read.Source == a.Source {
-				a.found = a.index(read.Version).appendTouched(a.found, severity, read.Fields)
+				a.collect(read, severity)
 			}
 		}
 		if len(a.found) > 0 {
@@ -86,6 +89,17 @@ func (a *assessor) direct(c *Consumer) Impact {
 		}
 	}
 	return Impact{}
+}
+
+func (a *assessor) collect(read Read, severity Severity) {
+	a.found = a.index(read.Version).appendTouched(a.found, severity, read.Fields)
+	if a.From != nil || a.To == nil || a.Superseded || len(read.Fields) == 0 || a.Pinned[read.Version] != nil {
+		return
+	}
+	if a.first == nil {
+		a.first = newFirstVersion(a.To)
+	}
+	a.found = a.first.appendLacking(a.found, severity, read.Fields)
 }
 
 func (a *assessor) index(version int) index {

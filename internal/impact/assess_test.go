@@ -79,6 +79,10 @@ func TestAssessJudgesEachChange(t *testing.T) {
 			follower: "wrong_results children[].a", pinned: "breaks children[].a"},
 		{name: "a schema need not be a record", from: `"int"`, to: `"long"`, follower: "wrong_results", pinned: "breaks"},
 		{name: "a first version", to: row(a, b), reads: "a", follower: "info a", pinned: "info a"},
+		{name: "a first version that lacks a field", to: row(a, b), reads: "a c", follower: "breaks c", pinned: "breaks c"},
+		{name: "or a nested one", to: nested(a), reads: "n[] n[].a n[].b", follower: "breaks n[].b", pinned: "breaks n[].b"},
+		{name: "or spells it otherwise", to: nested(a), reads: "N.a", follower: "info N.a", pinned: "info N.a"},
+		{name: "a later version does not say so again", from: row(a), to: row(a, b), reads: "c"},
 		{name: "a deleted source", from: row(a), reads: "a", follower: "breaks", pinned: "breaks"},
 	} {
 		t.Run(tc.name, func(t *testing.T) {

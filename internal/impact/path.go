@@ -14,6 +14,16 @@ func Covers(declared, path string) bool {
 	return schema.Within(path, declared) || schema.Within(declared, path)
 }
 
+// FieldOf returns the field that holds a path: items for items[] and labels for labels{}.
+func FieldOf(path string) string { return strings.TrimRight(path, "[]{}") }
+
+// Spellings returns, in lower case, what other tools may call a field: its path,
+// its original header, and its path without the [] of its arrays.
+func Spellings(p schema.PathField) [3]string {
+	header := strings.TrimSuffix(p.Path, p.Field.Name) + p.Field.SourceName
+	return [3]string{strings.ToLower(p.Path), strings.ToLower(header), strings.ToLower(strings.ReplaceAll(p.Path, "[]", ""))}
+}
+
 // steps splits items[].sku into "items", "[]" and ".sku".
 func steps(path string) iter.Seq[string] {
 	return func(yield func(string) bool) {

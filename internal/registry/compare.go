@@ -76,7 +76,8 @@ func (r *Registry) compare(ctx context.Context, source string, span Span, asOfNo
 		if s.To, err = r.Tree(ctx, to); err != nil {
 			return Comparison{}, err
 		}
-		if s.Absences = without(to.Absences, from.Absences); asOfNow && to.Number == h.latest().Number {
+		s.Superseded = to.Number != h.latest().Number
+		if s.Absences = without(to.Absences, from.Absences); asOfNow && !s.Superseded {
 			observed, err := r.store.Observed(ctx, source)
 			if err != nil {
 				return Comparison{}, err

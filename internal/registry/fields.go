@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"schemaregistry/internal/impact"
 	"schemaregistry/internal/schema"
 	"schemaregistry/internal/suggest"
 )
@@ -41,9 +42,8 @@ func (x *fieldIndex) readUntil(found func() bool) error {
 		}
 		for _, p := range tree.Paths() {
 			x.paths[p.Path] = true
-			header := strings.TrimSuffix(p.Path, p.Field.Name) + p.Field.SourceName
-			for _, spelling := range []string{p.Path, header, strings.ReplaceAll(p.Path, "[]", "")} {
-				if spelling = strings.ToLower(spelling); x.spellings[spelling] == "" {
+			for _, spelling := range impact.Spellings(p) {
+				if x.spellings[spelling] == "" {
 					x.spellings[spelling] = p.Path
 				}
 			}
@@ -55,7 +55,7 @@ func (x *fieldIndex) readUntil(found func() bool) error {
 // check refuses a path that no version had. A source without versions takes any.
 func (x *fieldIndex) check(place string, paths []string) error {
 	for _, path := range paths {
-		known := func() bool { return len(x.versions) == 0 || x.paths[fieldOf(path)] }
+		known := func() bool { return len(x.versions) == 0 || x.paths[impact.FieldOf(path)] }
 		if err := x.readUntil(known); err != nil {
 			return err
 		}
@@ -96,6 +96,3 @@ func pathSet(tree *schema.Type) map[string]bool {
 	}
 	return paths
 }
-
-// fieldOf returns the field that holds a path: items for items[] and labels for labels{}.
-func fieldOf(path string) string { return strings.TrimRight(path, "[]{}") }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"schemaregistry/internal/compat"
+	"schemaregistry/internal/impact"
 	"schemaregistry/internal/infer"
 	"schemaregistry/internal/schema"
 )
@@ -79,7 +80,7 @@ func within(observed []infer.Observed, tree *schema.Type) []infer.Observed {
 		return nil
 	}
 	has := pathSet(tree)
-	kept := slices.DeleteFunc(slices.Clone(observed), func(field infer.Observed) bool { return !has[fieldOf(field.Path)] })
+	kept := slices.DeleteFunc(slices.Clone(observed), func(field infer.Observed) bool { return !has[impact.FieldOf(field.Path)] })
 	for i := range kept {
 		if !has[kept[i].LikelyRenamedTo] {
 			kept[i].LikelyRenamedTo = ""

@@ -66,6 +66,21 @@ func TestDeclaringConsumers(t *testing.T) {
 	equal(t, "left", []string{"by/hand", "dashboard", "map"}, s.consumers(""))
 }
 
+func TestAConsumerDeclaredBeforeItsSourceHearsOfAFieldThatIsNotThere(t *testing.T) {
+	s := start(t)
+	s.call(201, "PUT /v1/consumers/early", `{"reads": [{"source": "sales", "fields": ["day", "dayly_sales"]}]}`)
+	hits := s.post(201, "sales/samples", monday).Impact
+	equal(t, "the impact", []api.Impact{{
+		Consumer: "early", Severity: "breaks", Fields: []string{"dayly_sales"},
+		Reason: `The source has no field dayly_sales; did you mean "daily_sales"?`, Advice: "Correct the declaration, or ask the source's owner for the field.",
+	}}, hits)
+	equal(t, "the change's", hits, as[api.EventList](s.call(200, "GET /v1/changes", "")).Changes[0].Data.Impact)
+
+	s.post(201, "sales/samples", tuesday)
+	s.call(200, "PUT /v1/consumers/early", `{"reads": [{"source": "sales", "fields": ["total_day_sales"]}]}`)
+	equal(t, "version 1's, on a reader of a later field", []api.Impact{}, as[api.ImpactReport](s.call(200, "GET /v1/sources/sales/impact?to=1", "")).Impact)
+}
+
 func TestLineageFindsAFieldInsideAnArray(t *testing.T) {
 	s := start(t)
 	s.post(201, "orders/samples", `{"items": [{"sku": "a"}]}`)
