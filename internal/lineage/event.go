@@ -1,13 +1,13 @@
 package lineage
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
+
+	"schemaregistry/internal/jsonfault"
 )
 
 // InvalidError reports a body that is not an OpenLineage event.
@@ -105,13 +105,11 @@ func decode[T any](text []byte, place string, into *T) error {
 		return nil
 	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		reason := fmt.Sprintf("expected %s, found %s", jsonKind(wrong.Type), wrong.Value)
+		reason := fmt.Sprintf("expected %s, found %s", jsonfault.Kind(wrong.Type), wrong.Value)
 		return &InvalidError{Place: strings.Trim(place+"."+wrong.Field, "."), Reason: reason}
 	}
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		before := text[:max(syntax.Offset-1, 0)]
-		line := bytes.Count(before, []byte("\n")) + 1
-		place = fmt.Sprintf("line %d, column %d", line, len(before)-bytes.LastIndexByte(before, '\n'))
+		place = jsonfault.Place(text, syntax.Offset)
 	}
 	return &InvalidError{Place: place, Reason: err.Error()}
 }
@@ -129,17 +127,4 @@ func decodeEach[T any](items []json.RawMessage, place string, use func(item T, p
 		}
 	}
 	return nil
-}
-
-func jsonKind(t reflect.Type) string {
-	switch t.Kind() {
-	case reflect.String:
-		return "a string"
-	case reflect.Bool:
-		return "true or false"
-	case reflect.Slice:
-		return "an array"
-	default:
-		return "an object"
-	}
 }

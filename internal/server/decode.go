@@ -4,13 +4,13 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"net/http"
 	"reflect"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
+	"schemaregistry/internal/jsonfault"
 	"schemaregistry/internal/server/route"
 	"schemaregistry/internal/suggest"
 )
@@ -34,7 +34,7 @@ func decodeJSON(body []byte, into any) error {
 	}
 	// On its own first, for the errors that have a place: a cut-off body, or text after the end.
 	if broken, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(body, new(json.RawMessage))); ok {
-		return invalid("body", "it is not JSON at %s: %v", place(body, broken.Offset), broken)
+		return invalid("body", "it is not JSON at %s: %v", jsonfault.Place(body, broken.Offset), broken)
 	}
 	if !bytes.HasPrefix(bytes.TrimSpace(body), []byte("{")) {
 		return invalid("body", "it must be a JSON object")
@@ -46,33 +46,12 @@ func decodeJSON(body []byte, into any) error {
 		return nil
 	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return invalid(strings.TrimPrefix(wrong.Field, "SourcePatch."), "at %s there is a JSON %s, where %s belongs", place(body, wrong.Offset), wrong.Value, jsonKind(wrong.Type))
+		return invalid(strings.TrimPrefix(wrong.Field, "SourcePatch."), "at %s there is a JSON %s, where %s belongs", jsonfault.Place(body, wrong.Offset), wrong.Value, jsonfault.Kind(wrong.Type))
 	}
 	if key, unquoteErr := strconv.Unquote(strings.TrimPrefix(err.Error(), "json: unknown field ")); unquoteErr == nil {
 		return invalid("body", "there is no key %q%s", key, suggest.Hint(key, jsonKeys(reflect.TypeOf(into))))
 	}
 	return invalid("body", "%v", err)
-}
-
-func place(text []byte, offset int64) string {
-	before := text[:min(int(offset), len(text))]
-	line := before[bytes.LastIndexByte(before, '\n')+1:]
-	return fmt.Sprintf("line %d, column %d", bytes.Count(before, []byte("\n"))+1, max(1, utf8.RuneCount(line)))
-}
-
-func jsonKind(t reflect.Type) string {
-	switch t.Kind() {
-	case reflect.String:
-		return "a string"
-	case reflect.Bool:
-		return "true or false"
-	case reflect.Slice:
-		return "an array"
-	case reflect.Map, reflect.Struct:
-		return "an object"
-	default:
-		return "a whole number"
-	}
 }
 
 // jsonKeys lists the keys of a request's type, at any depth.
