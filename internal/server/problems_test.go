@@ -1,6 +1,7 @@
 package server_test
 
 import (
+	"net/http/httptest"
 	"strings"
 	"testing"
 
@@ -8,6 +9,7 @@ import (
 	"schemaregistry/internal/registry"
 	"schemaregistry/internal/sample"
 	"schemaregistry/internal/schema"
+	"schemaregistry/internal/server"
 	"schemaregistry/internal/testenv/regtest"
 )
 
@@ -91,5 +93,15 @@ func TestHealthAndMetrics(t *testing.T) {
 	metrics := s.call(200, "GET /metrics", "").Body
 	if !strings.Contains(metrics, `registry_http_requests_total{method="GET",route="/v1/sources/{source}",status="404"} 1`) || strings.Contains(metrics, "secret") {
 		t.Errorf("the metrics must count by route, and hold nothing that a client chose:\n%s", metrics)
+	}
+}
+
+func TestAServerWithoutItsDatabaseYetAnswersInEachPathsFormat(t *testing.T) {
+	for path, want := range map[string]string{"/v1/sources": `"code":"unavailable"`, "/schemas/ids/1": `"error_code":50301`} {
+		reply := httptest.NewRecorder()
+		server.Waiting().ServeHTTP(reply, httptest.NewRequestWithContext(t.Context(), "GET", path, nil))
+		if reply.Code != 503 || reply.Header().Get("Retry-After") == "" || !strings.Contains(reply.Body.String(), want) {
+			t.Errorf("%s: got %d %s, want 503 with Retry-After and %s", path, reply.Code, reply.Body, want)
+		}
 	}
 }

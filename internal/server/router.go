@@ -80,12 +80,6 @@ func (s *Server) respell(u *url.URL) bool {
 
 // unrouted answers for a path or a method that no route has, in the format of the path's face.
 func (s *Server) unrouted(w http.ResponseWriter, r *http.Request) *endpoint {
-	face := s.faces[0]
-	for _, other := range s.faces {
-		if slices.ContainsFunc(other.Prefixes, func(prefix string) bool { return strings.HasPrefix(r.URL.Path, prefix) }) {
-			face = other
-		}
-	}
 	allowed := slices.DeleteFunc(
 		[]string{http.MethodGet, http.MethodHead, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete},
 		func(method string) bool { return s.router.find(method, r.URL.RawPath) == nil })
@@ -96,8 +90,18 @@ func (s *Server) unrouted(w http.ResponseWriter, r *http.Request) *endpoint {
 		problem = wire.NewProblem(http.StatusMethodNotAllowed, api.CodeMethodNotAllowed,
 			"%s takes %s, not %s", r.URL.RawPath, strings.Join(allowed, ", "), r.Method)
 	}
-	return s.newEndpoint(face, route.Route{
+	return s.newEndpoint(faceOf(r.URL.Path, s.faces...), route.Route{
 		Method: "any", Pattern: "unknown", Role: route.Public,
 		Handle: func(http.ResponseWriter, *http.Request) error { return problem },
 	})
+}
+
+// faceOf returns the face that a path lies under, and else the first.
+func faceOf(path string, faces ...route.Face) route.Face {
+	for _, face := range faces {
+		if slices.ContainsFunc(face.Prefixes, func(prefix string) bool { return strings.HasPrefix(path, prefix) }) {
+			return face
+		}
+	}
+	return faces[0]
 }

@@ -84,6 +84,7 @@ func Waiting() http.Handler {
 			return
 		}
 		w.Header().Set("Retry-After", "1")
-		writeProblem(w, r, wire.NewProblem(http.StatusServiceUnavailable, api.CodeUnavailable, "the server is waiting for its database: try again shortly"))
+		face := faceOf(r.URL.Path, route.Face{Fail: writeProblem}, confluent.Errors)
+		face.Fail(w, r, wire.NewProblem(http.StatusServiceUnavailable, api.CodeUnavailable, "the server is waiting for its database: try again shortly"))
 	})
 }

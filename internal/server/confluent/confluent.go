@@ -17,6 +17,9 @@ var prefixes = []string{
 	"/associations", "/dek-registry", "/exporters",
 }
 
+// Errors is the face without its routes: which paths get Confluent's errors, and how they are written.
+var Errors = route.Face{Fail: fail, Prefixes: prefixes}
+
 type face struct{ registry *registry.Registry }
 
 // Face returns Confluent's routes.
