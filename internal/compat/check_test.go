@@ -2,6 +2,7 @@ package compat_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -141,6 +142,41 @@ func TestLargeSchemasAreChecked(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestTypesThatPairUpInTooManyWaysAreRefusedUnchecked(t *testing.T) {
+	// Each of the writer's records is tried against all of the reader's, and only the last reads it.
+	namesakes := func(namespace string, kind schema.Kind) *schema.Type {
+		union := schema.NewUnion()
+		for i := range 1000 {
+			branch := schema.NewRecord("R", &schema.Field{Name: "a", Type: schema.Primitive(kind)})
+			branch.Namespace = fmt.Sprint(namespace, i)
+			union.Branches = append(union.Branches, branch)
+		}
+		return union
+	}
+	reader, writer := namesakes("r", schema.Int), namesakes("w", schema.Long)
+	reader.Branches[999].Fields[0].Type = schema.Primitive(schema.Long)
+	if got := summary(compat.Check(reader, writer)); got != "too_complex" {
+		t.Errorf("got %.200q, want too_complex alone", got)
+	}
+	writer.Branches = writer.Branches[:100]
+	if got := summary(compat.Check(reader, writer)); got != "" {
+		t.Errorf("with a tenth of the pairs, got %.200q", got)
+	}
+}
+
+func TestAReportThatIsCutShortSaysSoLast(t *testing.T) {
+	const fields = 20_000
+	reader := schema.NewRecord("R")
+	for i := range fields {
+		reader.Fields = append(reader.Fields, &schema.Field{Name: fmt.Sprintf("f%0250d", i), Type: schema.Primitive(schema.Int)})
+	}
+	problems := compat.Check(reader, schema.NewRecord("R")).Problems
+	cut := slices.IndexFunc(problems, func(p compat.Problem) bool { return p.Code != compat.MissingDefault })
+	if cut < 1000 || cut >= fields || cut != len(problems)-1 || problems[cut].Code != compat.TooManyProblems {
+		t.Errorf("of %d problems, the first that is no missing default is at %d; want too_many_problems at the end", len(problems), cut)
 	}
 }
 
