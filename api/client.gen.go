@@ -269,9 +269,11 @@ func (c *Client) GetSchema(ctx context.Context, source string, version string, p
 	return call[Schema](ctx, c, r)
 }
 
-// ListTokens calls GET /v1/tokens: list every token, without its secret.
-func (c *Client) ListTokens(ctx context.Context) (*TokenList, error) {
+// ListTokens calls GET /v1/tokens: list the tokens, without their secrets.
+func (c *Client) ListTokens(ctx context.Context, params ListTokensParams) (*TokenList, error) {
 	r := newRequest("GET", "/v1/tokens")
+	r.setQuery("limit", params.Limit)
+	r.setQuery("after", params.After)
 	return call[TokenList](ctx, c, r)
 }
 

@@ -735,10 +735,13 @@ paths:
       operationId: listTokens
       tags: [operations]
       x-role: admin
-      summary: List every token, without its secret
+      summary: List the tokens, without their secrets
+      parameters:
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/after"
       responses:
         "200":
-          description: The tokens, by name.
+          description: "A page of tokens, revoked ones too, by name."
           content:
             application/json:
               schema: {$ref: "#/components/schemas/TokenList"}
@@ -1808,6 +1811,7 @@ components:
       required: [tokens]
       properties:
         tokens: {type: array, items: {$ref: "#/components/schemas/Token"}}
+        next: {type: string}
 
     Health:
       type: object

@@ -506,6 +506,7 @@ type Token struct {
 
 // TokenList defines model for TokenList.
 type TokenList struct {
+	Next   string  `json:"next,omitempty,omitzero"`
 	Tokens []Token `json:"tokens"`
 }
 
@@ -953,6 +954,15 @@ type GetSchemaParams struct {
 
 	// IfNoneMatch An `ETag`. If it is still current, the answer is 304.
 	IfNoneMatch IfNoneMatch `json:"If-None-Match,omitempty,omitzero"`
+}
+
+// ListTokensParams defines parameters for ListTokens.
+type ListTokensParams struct {
+	// Limit The most to return: by default 1,000 (100 samples), and never more.
+	Limit Limit `form:"limit,omitempty" json:"limit,omitempty,omitzero"`
+
+	// After The `next` of the page before.
+	After After `form:"after,omitempty" json:"after,omitempty,omitzero"`
 }
 
 // DeleteMatchingWebhookParams defines parameters for DeleteMatchingWebhook.

@@ -64,12 +64,18 @@ func (c *tokenListCommand) Run(ctx context.Context, out *console) error {
 		return err
 	}
 	defer done()
-	list, err := client.ListTokens(ctx)
+	tokens, err := allPages(func(after string) ([]api.Token, string, error) {
+		page, err := client.ListTokens(ctx, api.ListTokensParams{After: after})
+		if err != nil {
+			return nil, "", err
+		}
+		return page.Tokens, page.Next, nil
+	})
 	if err != nil {
 		return err
 	}
-	return out.show(list, func() {
-		out.table("", []string{"NAME", "ROLE", "PREFIX", "STATE", "CREATED", "EXPIRES"}, wire.Each(list.Tokens, tokenRow))
+	return out.show(api.TokenList{Tokens: tokens}, func() {
+		out.table("", []string{"NAME", "ROLE", "PREFIX", "STATE", "CREATED", "EXPIRES"}, wire.Each(tokens, tokenRow))
 	})
 }
 

@@ -90,6 +90,19 @@ func TestATokensLife(t *testing.T) {
 	s.refused(401, api.CodeUnauthenticated, "needs a token", "GET /v1/sources", "")
 }
 
+func TestTokensComeInPagesThoughANameReturns(t *testing.T) {
+	admin := start(t).holder("root", registry.RoleAdmin, "")
+	admin.call(201, "POST /v1/tokens", `{"name": "ci", "role": "reader"}`)
+	admin.call(204, "DELETE /v1/tokens/ci", "")
+	admin.call(201, "POST /v1/tokens", `{"name": "ci", "role": "writer"}`)
+	var roles []string
+	for after, more := "", true; more; more = after != "" {
+		page := as[api.TokenList](admin.call(200, "GET /v1/tokens?limit=1&after="+after, ""))
+		roles, after = append(roles, page.Tokens[0].Role), page.Next
+	}
+	equal(t, "a role from each page", []string{"reader", "writer", "admin"}, roles)
+}
+
 func TestAPrefixHidesOtherSourcesEverywhere(t *testing.T) {
 	s := start(t)
 	s.post(201, "eu%2Fsales/samples", monday)

@@ -2,7 +2,9 @@ package server
 
 import (
 	"cmp"
+	"fmt"
 	"net/http"
+	"slices"
 
 	"schemaregistry/api"
 	"schemaregistry/internal/registry"
@@ -30,11 +32,24 @@ func (s *Server) createToken(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *Server) listTokens(w http.ResponseWriter, r *http.Request) error {
+	q := parseQuery(r)
+	after, limit := q.text("after"), q.limit(maxPage)
+	if err := q.done(); err != nil {
+		return err
+	}
 	tokens, err := s.registry.Tokens(r.Context())
 	if err != nil {
 		return err
 	}
-	return writeJSON(w, http.StatusOK, api.TokenList{Tokens: wire.Each(tokens, wire.Token)})
+	tokens = slices.DeleteFunc(tokens, func(t registry.Token) bool { return tokenCursor(t) <= after })
+	slices.SortFunc(tokens, func(a, b registry.Token) int { return cmp.Compare(tokenCursor(a), tokenCursor(b)) })
+	tokens, next := cut(tokens, limit, tokenCursor)
+	return writeJSON(w, http.StatusOK, api.TokenList{Tokens: wire.Each(tokens, wire.Token), Next: next})
+}
+
+// tokenCursor has the time too, since a revoked token's name may be given again.
+func tokenCursor(t registry.Token) string {
+	return fmt.Sprintf("%s,%d", t.Name, t.CreatedAt.UnixMicro())
 }
 
 func (s *Server) revokeToken(w http.ResponseWriter, r *http.Request) error {
