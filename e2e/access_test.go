@@ -195,6 +195,27 @@ func TestAccessOverTLS(t *testing.T) {
 	}
 }
 
+func TestAccessOverTLSOutlastsARenewal(t *testing.T) {
+	t.Parallel()
+	certFile, keyFile, oldRoots := selfSigned(t)
+	newCert, newKey, newRoots := selfSigned(t)
+	server := serve(t, newSQLiteFile(t), "--tls-cert", certFile, "--tls-key", keyFile)
+	trusted := func(roots *x509.CertPool) bool {
+		transport := &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}, DisableKeepAlives: true}
+		client := api.Client{URL: server.URL, HTTP: &http.Client{Transport: transport}}
+		return errorOf(client.GetHealth(t.Context())) == nil
+	}
+	must(t, os.Rename(newCert, certFile))
+	waitUntil(t, "half a renewal is noticed", func() bool {
+		if !trusted(oldRoots) {
+			t.Fatal("the earlier certificate is gone before the new key is there")
+		}
+		return strings.Contains(server.log.String(), "the earlier certificate stays")
+	})
+	must(t, os.Rename(newKey, keyFile))
+	waitUntil(t, "the new certificate is served", func() bool { return trusted(newRoots) })
+}
+
 func TestAccessSettingsThatAreRefusedShowNoSecret(t *testing.T) {
 	t.Parallel()
 	const secret = "hunter2"

@@ -32,7 +32,7 @@ type serveCommand struct {
 	AdminTokenFile string   `group:"Access" placeholder:"FILE" help:"Read the admin token from this file."`
 	NoAuth         bool     `group:"Access" help:"Let everyone who can connect do everything."`
 	AllowHost      []string `group:"Access" placeholder:"NAME" help:"A Host name, beside localhost, to answer to without tokens."`
-	TLSCert        string   `group:"Access" and:"tls" placeholder:"FILE" help:"Serve HTTPS with this certificate chain, in PEM."`
+	TLSCert        string   `group:"Access" and:"tls" placeholder:"FILE" help:"Serve HTTPS with this certificate chain, in PEM. A renewal needs no restart."`
 	TLSKey         string   `group:"Access" and:"tls" placeholder:"FILE" help:"The certificate's private key, in PEM."`
 	webhookFlags
 
@@ -103,7 +103,7 @@ const heapFloor = 16 << 20
 func (c *serveCommand) Run(ctx context.Context, out *console) error {
 	defer runtime.KeepAlive(make([]byte, heapFloor))
 	log := c.logger(out)
-	listener, err := c.listen()
+	listener, err := c.listen(log)
 	if err != nil {
 		return err
 	}
@@ -179,7 +179,7 @@ func (c *serveCommand) scheme() string {
 	return "http"
 }
 
-func (c *serveCommand) listen() (net.Listener, error) {
+func (c *serveCommand) listen(log *slog.Logger) (net.Listener, error) {
 	listener, err := net.Listen("tcp", c.Listen)
 	if err != nil {
 		return nil, fmt.Errorf("%w\nChoose another address with --listen", err)
@@ -187,12 +187,12 @@ func (c *serveCommand) listen() (net.Listener, error) {
 	if c.TLSCert == "" {
 		return listener, nil
 	}
-	certificate, err := tls.LoadX509KeyPair(c.TLSCert, c.TLSKey)
+	config, err := newTLSConfig(c.TLSCert, c.TLSKey, log)
 	if err != nil {
 		_ = listener.Close()
-		return nil, fmt.Errorf("read --tls-cert and --tls-key: %w", err)
+		return nil, err
 	}
-	return tls.NewListener(listener, &tls.Config{Certificates: []tls.Certificate{certificate}, NextProtos: []string{"h2", "http/1.1"}}), nil
+	return tls.NewListener(listener, config), nil
 }
 
 // awaitDatabase waits for a Postgres that is away, answering 503 meanwhile. It
