@@ -31,6 +31,7 @@ func TestConfluentImportLetsOldMessagesDecode(t *testing.T) {
 		target := serve(t, database)
 		sameValue(t, "the record", readAsV2(t, franzClient(t, target), message), kafkaOrder{5, "none"})
 		importing(t, 0, "0 copied, 1 already here", "--url", target.URL)
+		importing(t, 0, `"skipped": []`, "--url", target.URL, "--skip-unsupported", "--json")
 	})
 	t.Run("refusals", func(t *testing.T) {
 		target := serveForKafka(t)

@@ -55,6 +55,13 @@ func (c *console) show(result any, forPeople func()) error {
 	return c.printJSON(result)
 }
 
+// done confirms a call whose reply has no body, and so prints nothing under --json.
+func (c *console) done(format string, args ...any) {
+	if !c.json {
+		c.line(format, args...)
+	}
+}
+
 func (c *console) printJSON(result any) error {
 	encoder := json.NewEncoder(c.stdout)
 	encoder.SetEscapeHTML(false)

@@ -6,11 +6,14 @@ import (
 	"fmt"
 
 	"schemaregistry/internal/mirror"
+	"schemaregistry/internal/wire"
 )
 
 type importCommand struct {
-	File      string `arg:"" optional:"" help:"What registry export wrote, or - for standard input."`
-	Confluent string `placeholder:"URL" help:"Copy the Confluent registry at this URL, which may hold KEY:SECRET@."`
+	File            string `arg:"" optional:"" help:"What registry export wrote, or - for standard input."`
+	Confluent       string `placeholder:"URL" help:"Copy the Confluent registry at this URL, which may hold KEY:SECRET@."`
+	SkipUnsupported bool   `help:"With --confluent, leave out the subjects that this registry cannot hold, such as Protobuf ones, and name them."`
+	jsonFlag
 	operator
 }
 
@@ -30,6 +33,8 @@ func (c *importCommand) Run(ctx context.Context, out *console) error {
 		return errors.New("name either a backup file or --confluent URL")
 	case c.Confluent != "":
 		return c.copyConfluent(ctx, out)
+	case out.typed["skip-unsupported"]:
+		return errors.New("--skip-unsupported goes with --confluent: a backup is restored whole")
 	}
 	backup, err := out.input(c.File)
 	if err != nil {
@@ -44,7 +49,7 @@ func (c *importCommand) Run(ctx context.Context, out *console) error {
 	if err := client.ImportBackup(ctx, backup); err != nil {
 		return err
 	}
-	out.line("The backup is restored.")
+	out.done("The backup is restored.")
 	return nil
 }
 
@@ -54,14 +59,21 @@ func (c *importCommand) copyConfluent(ctx context.Context, out *console) error {
 		return err
 	}
 	defer done()
-	report, err := mirror.Copy(ctx, mirror.Endpoint{URL: c.Confluent}, mirror.Endpoint{URL: client.URL, Token: client.Token, HTTP: client.HTTP})
+	origin, target := mirror.Endpoint{URL: c.Confluent}, mirror.Endpoint{URL: client.URL, Token: client.Token, HTTP: client.HTTP}
+	report, err := mirror.Copy(ctx, origin, target, mirror.Options{SkipUnsupported: c.SkipUnsupported})
+	if stopped, ok := errors.AsType[*mirror.ObstacleError](err); ok && stopped.Unsupported {
+		return fmt.Errorf("%w\nPass --skip-unsupported to leave out the subjects that this registry cannot hold", err)
+	}
 	if err != nil {
 		return err
 	}
-	for _, warning := range report.Warnings {
-		fmt.Fprintln(out.stderr, "warning:", printable(warning))
-	}
-	out.line("%s in %s: %d copied, %d already here, %d soft-deleted.",
-		count(report.Versions, "version"), count(report.Subjects, "subject"), report.Added, report.Versions-report.Added, report.Deleted)
-	return nil
+	report.Skipped, report.Warnings = wire.List(report.Skipped), wire.List(report.Warnings)
+	return out.show(report, func() {
+		for _, warning := range report.Warnings {
+			fmt.Fprintln(out.stderr, "warning:", printable(warning))
+		}
+		out.line("%s in %s: %d copied, %d already here, %d soft-deleted.",
+			count(report.Versions, "version"), count(report.Subjects, "subject"), report.Added, report.Versions-report.Added, report.Deleted)
+		out.section("Left out", wire.Each(report.Skipped, func(s mirror.Skipped) []string { return []string{s.Subject, s.Reason} }))
+	})
 }

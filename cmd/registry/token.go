@@ -91,6 +91,7 @@ func tokenRow(t api.Token) []string {
 
 type tokenRevokeCommand struct {
 	Name string `arg:"" help:"The token's name."`
+	jsonFlag
 	operator
 }
 
@@ -105,6 +106,6 @@ func (c *tokenRevokeCommand) Run(ctx context.Context, out *console) error {
 	if err := client.RevokeToken(ctx, c.Name); err != nil {
 		return err
 	}
-	out.line("Token %q is revoked.", c.Name)
+	out.done("Token %q is revoked.", c.Name)
 	return nil
 }

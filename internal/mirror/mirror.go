@@ -10,15 +10,33 @@ import (
 	"net/http"
 	"slices"
 	"time"
+
+	"schemaregistry/internal/wire"
 )
 
-// Report is what a copy found and did.
+// Options tune a copy.
+type Options struct {
+	// SkipUnsupported leaves out each subject with a name or a version that this
+	// registry cannot hold, and those that refer to one. Otherwise they stop the copy.
+	SkipUnsupported bool
+}
+
+// Report is what a copy found and did. Its JSON form is what the command prints.
 type Report struct {
-	// Subjects and Versions count the origin's, soft-deleted ones included.
-	Subjects, Versions int
+	// Subjects and Versions count the origin's, soft-deleted ones included and skipped ones not.
+	Subjects int `json:"subjects"`
+	Versions int `json:"versions"`
 	// Added and Deleted count the versions that this run wrote.
-	Added, Deleted int
-	Warnings       []string
+	Added    int       `json:"copied"`
+	Deleted  int       `json:"deleted"`
+	Skipped  []Skipped `json:"skipped"`
+	Warnings []string  `json:"warnings"`
+}
+
+// Skipped is a subject that was left out, with the first reason found.
+type Skipped struct {
+	Subject string `json:"subject"`
+	Reason  string `json:"reason"`
 }
 
 // Copy gives the target the origin's versions, soft deletes and settings. It
@@ -27,7 +45,7 @@ type Report struct {
 // All is read and compared first: an *ObstacleError means that nothing was
 // written. While it writes, the target is in IMPORT mode, so that no other
 // client takes an id. After a failure the target's modes are as they were.
-func Copy(ctx context.Context, origin, target Endpoint) (*Report, error) {
+func Copy(ctx context.Context, origin, target Endpoint, o Options) (*Report, error) {
 	from, err := newClient(origin)
 	if err != nil {
 		return nil, err
@@ -36,7 +54,7 @@ func Copy(ctx context.Context, origin, target Endpoint) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	p, report, err := prepare(ctx, from, to)
+	p, report, err := prepare(ctx, from, to, o)
 	if err != nil {
 		return nil, err
 	}
@@ -46,20 +64,41 @@ func Copy(ctx context.Context, origin, target Endpoint) (*Report, error) {
 	return report, nil
 }
 
-func prepare(ctx context.Context, from, to *client) (*plan, *Report, error) {
-	var f findings
+// read returns what is to be copied of the origin, and its versions in the order of vet.
+func (f *findings) read(ctx context.Context, from *client, o Options) (*snapshot, []*version, error) {
 	names, err := from.subjects(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
-	if f.vetNames(names); f.err() != nil {
-		return nil, nil, f.err()
+	if f.vetNames(names); o.SkipUnsupported {
+		unfit := f.skipUnfit()
+		names = slices.DeleteFunc(names, func(name string) bool { return unfit[name] != "" })
+	}
+	if err := f.err(); err != nil {
+		return nil, nil, err
 	}
 	origin, err := from.snapshot(ctx, names)
 	if err != nil {
 		return nil, nil, err
 	}
-	order := f.vet(origin)
+	// Again after each skip, which takes away what other subjects may refer to.
+	for {
+		order := f.vet(origin)
+		if !o.SkipUnsupported || len(f.unfit) == 0 {
+			return origin, order, nil
+		}
+		unfit := f.skipUnfit()
+		origin.subjects = slices.DeleteFunc(origin.subjects, func(s *subject) bool { return unfit[s.name] != "" })
+	}
+}
+
+func prepare(ctx context.Context, from, to *client, o Options) (*plan, *Report, error) {
+	var f findings
+	origin, order, err := f.read(ctx, from, o)
+	if err != nil {
+		return nil, nil, err
+	}
+	names := wire.Each(origin.subjects, func(s *subject) string { return s.name })
 	// The target's other subjects matter too: they may refer to the origin's, or have a mode that takes writes.
 	ours, err := to.subjects(ctx)
 	if err != nil {
@@ -73,7 +112,9 @@ func prepare(ctx context.Context, from, to *client) (*plan, *Report, error) {
 	if err := f.vetIDs(ctx, to, p.add); err != nil {
 		return nil, nil, err
 	}
-	return p, &Report{Subjects: len(names), Versions: len(order), Added: len(p.add), Deleted: len(p.remove), Warnings: f.warnings}, f.err()
+	return p, &Report{
+		Subjects: len(names), Versions: len(order), Added: len(p.add), Deleted: len(p.remove), Skipped: f.skipped, Warnings: f.warnings,
+	}, f.err()
 }
 
 func (p *plan) run(ctx context.Context, to *client) error {

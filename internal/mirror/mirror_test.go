@@ -58,7 +58,7 @@ func expectWarnings(t *testing.T, report *mirror.Report, parts ...string) {
 }
 
 func copyInto(ctx context.Context, target *regtest.Server, origin string) (*mirror.Report, error) {
-	return mirror.Copy(ctx, mirror.Endpoint{URL: origin}, mirror.Endpoint{URL: target.URL})
+	return mirror.Copy(ctx, mirror.Endpoint{URL: origin}, mirror.Endpoint{URL: target.URL}, mirror.Options{})
 }
 
 func mustCopy(t *testing.T, target *regtest.Server, origin string) *mirror.Report {
@@ -247,6 +247,42 @@ func TestAnObstacleStopsTheCopyBeforeItWrites(t *testing.T) {
 				t.Errorf("the change log moved from %s to %s", before, after)
 			}
 		})
+	}
+}
+
+func TestSkippingLeavesOutWholeSubjectsAndThoseThatReferToThem(t *testing.T) {
+	t.Parallel()
+	origin := &mock{entries: []entry{
+		{subject: "plain", number: 1, id: 1, schema: `"int"`},
+		{subject: ":.staging:plain", number: 1, id: 1, schema: `"long"`},
+		{subject: "z/address", number: 1, id: 2, schema: address},
+		{subject: "z/address", number: 2, id: 3, schema: "message A {}", extra: `"schemaType":"PROTOBUF"`},
+		{subject: "customer", number: 1, id: 4, schema: customer, extra: toAddress},
+	}, settings: map[string]string{"/config/customer": `{"compatibilityLevel":"NONE","compatibilityGroup":"major"}`}}
+	from, target := mirror.Endpoint{URL: origin.start(t)}, regtest.Start(t, regtest.Options{})
+	skipping := func(to *regtest.Server) (*mirror.Report, error) {
+		return mirror.Copy(t.Context(), from, mirror.Endpoint{URL: to.URL}, mirror.Options{SkipUnsupported: true})
+	}
+	_, err := copyInto(t.Context(), target, from.URL)
+	if stopped, ok := errors.AsType[*mirror.ObstacleError](err); !ok || !stopped.Unsupported {
+		t.Errorf("without the option: %#v", err)
+	}
+	report, err := skipping(target)
+	if diff := cmp.Diff(&mirror.Report{Subjects: 1, Versions: 1, Added: 1, Skipped: []mirror.Skipped{
+		{Subject: ":.staging:plain", Reason: `subject ":.staging:plain" is in a context, whose ids are its own; only the default context is supported`},
+		{Subject: "z/address", Reason: `version 2 of "z/address" is PROTOBUF, and only Avro is supported`},
+		{Subject: "customer", Reason: `version 1 of "customer" refers to version 1 of "z/address", which is not there or was left out`},
+	}}, report); diff != "" {
+		t.Errorf("report (-want +got), after %v:\n%s", err, diff)
+	}
+	expect(t, target, "/subjects?deleted=true", `["plain"]`)
+	expect(t, target, "/config/customer", "40408")
+
+	taken := regtest.Start(t, regtest.Options{})
+	do(t, taken, register("ours", `"string"`))
+	_, err = skipping(taken)
+	if stopped, ok := errors.AsType[*mirror.ObstacleError](err); !ok || stopped.Unsupported {
+		t.Errorf("a clash of ids must still stop the copy, and gave %#v", err)
 	}
 }
 

@@ -1,7 +1,9 @@
 package mirror
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -13,7 +15,11 @@ import (
 )
 
 // ObstacleError lists what keeps a registry from being copied. Nothing was written.
-type ObstacleError struct{ Obstacles []string }
+type ObstacleError struct {
+	Obstacles []string
+	// Unsupported says that Options.SkipUnsupported would get past some of them.
+	Unsupported bool
+}
 
 func (e *ObstacleError) Error() string {
 	const shown = 20
@@ -24,7 +30,31 @@ func (e *ObstacleError) Error() string {
 	return "nothing was imported:\n  " + strings.Join(lines, "\n  ")
 }
 
-type findings struct{ obstacles, warnings []string }
+type findings struct {
+	obstacles, warnings []string
+	// unfit has the first obstacle of each subject that this registry cannot hold.
+	unfit   map[string]string
+	skipped []Skipped
+}
+
+// refuse is block for an obstacle that goes if its subject does.
+func (f *findings) refuse(subject, format string, args ...any) {
+	f.block(format, args...)
+	if f.unfit == nil {
+		f.unfit = map[string]string{}
+	}
+	f.unfit[subject] = cmp.Or(f.unfit[subject], f.obstacles[len(f.obstacles)-1])
+}
+
+// skipUnfit returns the unfit subjects, and forgets all else that was found: the rest must be vetted again.
+func (f *findings) skipUnfit() map[string]string {
+	unfit := f.unfit
+	for _, subject := range slices.Sorted(maps.Keys(unfit)) {
+		f.skipped = append(f.skipped, Skipped{Subject: subject, Reason: unfit[subject]})
+	}
+	*f = findings{skipped: f.skipped}
+	return unfit
+}
 
 func (f *findings) block(format string, args ...any) {
 	f.obstacles = append(f.obstacles, fmt.Sprintf(format, args...))
@@ -38,15 +68,15 @@ func (f *findings) err() error {
 	if len(f.obstacles) == 0 {
 		return nil
 	}
-	return &ObstacleError{f.obstacles}
+	return &ObstacleError{Obstacles: f.obstacles, Unsupported: len(f.unfit) > 0}
 }
 
 func (f *findings) vetNames(names []string) {
 	for _, name := range names {
 		if err := registry.CheckName("subject", name); err != nil {
-			f.block("%.80q cannot be a source: %v", name, err)
+			f.refuse(name, "%.80q cannot be a source: %v", name, err)
 		} else if strings.HasPrefix(name, ":.") {
-			f.block("subject %q is in a context, whose ids are its own; only the default context is supported", name)
+			f.refuse(name, "subject %q is in a context, whose ids are its own; only the default context is supported", name)
 		}
 	}
 }
@@ -125,7 +155,7 @@ type walk struct {
 func (w *walk) visit(v *version) {
 	if done, begun := w.visited[v.place]; begun {
 		if !done {
-			w.block("%s refers to itself, by way of its references", v.place)
+			w.refuse(v.Subject, "%s refers to itself, by way of its references", v.place)
 		}
 		return
 	}
@@ -140,11 +170,11 @@ func (w *walk) visit(v *version) {
 func (w *walk) supported(v *version) bool {
 	switch {
 	case v.SchemaType != "" && v.SchemaType != "AVRO":
-		w.block("%s is %.40s, and only Avro is supported", v.place, v.SchemaType)
+		w.refuse(v.Subject, "%s is %.40s, and only Avro is supported", v.place, v.SchemaType)
 	case !wire.Blank(v.RuleSet):
-		w.block("%s has rules, which are not supported", v.place)
+		w.refuse(v.Subject, "%s has rules, which are not supported", v.place)
 	case v.ID < 1 || v.ID > math.MaxInt32 || v.Version < 1 || v.Version > math.MaxInt32:
-		w.block("%s has id %d, and ids and version numbers go from 1 to %d", v.place, v.ID, math.MaxInt32)
+		w.refuse(v.Subject, "%s has id %d, and ids and version numbers go from 1 to %d", v.place, v.ID, math.MaxInt32)
 	default:
 		if !wire.Blank(v.Metadata) {
 			w.warn("%s: its metadata is not supported and was left out", v.place)
@@ -158,7 +188,7 @@ func (w *walk) parse(v *version) {
 	options := schema.Options{Limits: registry.StoredLimits, Lenient: true}
 	for _, ref := range v.References {
 		if w.index[ref.place] == nil {
-			w.block("%s refers to %s, which is not there", v.place, ref.place)
+			w.refuse(v.Subject, "%s refers to %s, which is not there or was left out", v.place, ref.place)
 			return
 		}
 		if w.visit(w.index[ref.place]); w.trees[ref.place] == nil {
@@ -168,7 +198,7 @@ func (w *walk) parse(v *version) {
 	}
 	tree, warnings, err := schema.ParseWith([]byte(v.Schema), options)
 	if err != nil {
-		w.block("%s does not parse: %v", v.place, err)
+		w.refuse(v.Subject, "%s does not parse: %v", v.place, err)
 	}
 	for _, warning := range warnings {
 		w.warn("%s is kept, though a new schema would be refused: %s", v.place, warning)
