@@ -83,15 +83,19 @@ func complete(ctx context.Context, out *console, words []string) {
 
 func candidates(ctx context.Context, node *kong.Node, before []string, typed string) (words []string) {
 	var awaiting *kong.Flag
-	positionals := 0
+	positionals, given := 0, map[string]string{}
 	for _, word := range before {
 		child := slices.IndexFunc(node.Children, func(n *kong.Node) bool { return n.Name == word })
 		switch {
 		case awaiting != nil:
-			awaiting = nil
+			given[awaiting.Name], awaiting = word, nil
 		case strings.HasPrefix(word, "--"):
 			node = cmp.Or(node.DefaultCmd, node)
-			awaiting = flagWithValue(node, word[2:])
+			if name, value, joined := strings.Cut(word[2:], "="); joined {
+				given[name] = value
+			} else {
+				awaiting = flagWithValue(node, name)
+			}
 		case child >= 0:
 			node = node.Children[child]
 		case positionals < len(node.Positional) && node.Positional[positionals].IsCumulative():
@@ -99,9 +103,10 @@ func candidates(ctx context.Context, node *kong.Node, before []string, typed str
 			positionals++
 		}
 	}
+	server := remote{URL: cmp.Or(given["url"], os.Getenv("REGISTRY_URL")), Token: cmp.Or(given["token"], os.Getenv("REGISTRY_TOKEN"))}
 	switch {
 	case awaiting != nil:
-		return values(ctx, awaiting.Value, typed)
+		return values(ctx, server, awaiting.Value, typed)
 	case strings.HasPrefix(typed, "-"):
 		for _, flag := range slices.Concat(cmp.Or(node.DefaultCmd, node).AllFlags(true)...) {
 			words = append(words, "--"+flag.Name)
@@ -110,7 +115,7 @@ func candidates(ctx context.Context, node *kong.Node, before []string, typed str
 			}
 		}
 	case positionals < len(node.Positional):
-		return values(ctx, node.Positional[positionals], typed)
+		return values(ctx, server, node.Positional[positionals], typed)
 	default:
 		for _, child := range node.Children {
 			words = append(words, child.Name)
@@ -128,7 +133,7 @@ func flagWithValue(node *kong.Node, name string) *kong.Flag {
 	return nil
 }
 
-func values(ctx context.Context, value *kong.Value, typed string) (words []string) {
+func values(ctx context.Context, server remote, value *kong.Value, typed string) (words []string) {
 	switch {
 	case value.Enum != "":
 		return value.EnumSlice()
@@ -139,9 +144,8 @@ func values(ctx context.Context, value *kong.Value, typed string) (words []strin
 	}
 	ctx, cancel := context.WithTimeout(ctx, time.Second)
 	defer cancel()
-	client := remote{URL: os.Getenv("REGISTRY_URL"), Token: os.Getenv("REGISTRY_TOKEN")}.client()
 	// A server that is away only means that there is nothing to offer.
-	if list, err := client.ListSources(ctx, api.ListSourcesParams{Search: typed}); err == nil {
+	if list, err := server.client().ListSources(ctx, api.ListSourcesParams{Search: typed}); err == nil {
 		for _, source := range list.Sources {
 			words = append(words, source.Name)
 		}

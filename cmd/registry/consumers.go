@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -66,9 +65,8 @@ func (c *consumersListCommand) whyNone(ctx context.Context) string {
 		return "There are no consumers yet. Declare them with: registry consumers sync FILE"
 	}
 	if c.Source != "" {
-		_, err := c.client().GetSource(ctx, c.Source)
-		if problem, ok := errors.AsType[*api.Problem](err); ok && problem.Code == api.CodeSourceNotFound {
-			return "No consumer matches, and " + problem.Detail
+		if why := whyUnknown(ctx, c.client(), c.Source); why != "" {
+			return "No consumer matches, and " + why
 		}
 	}
 	return "No consumer matches."
@@ -116,10 +114,14 @@ func (c *consumersSyncCommand) Run(ctx context.Context, out *console) error {
 	if err := yaml.UnmarshalWithOptions(text, &set, yaml.Strict()); err != nil {
 		return fmt.Errorf("%s: %s", c.File, yaml.FormatError(err, false, true))
 	}
-	set.Set = cmp.Or(c.Set, set.Set, filepath.Base(c.File))
+	named := cmp.Or(c.Set, set.Set)
+	set.Set = cmp.Or(named, filepath.Base(c.File))
 	done, err := c.client().SyncConsumers(ctx, set, api.SyncConsumersParams{DryRun: c.DryRun})
 	if err != nil {
 		return fmt.Errorf("%s: %w", c.File, err)
+	}
+	if named == "" && len(done.Deleted) > 0 {
+		fmt.Fprintf(out.stderr, "warning: all files named %s keep one set, and delete each other's consumers: if there are several, give each a set key\n", printable(set.Set))
 	}
 	return out.show(done, func() {
 		summary := fmt.Sprintf("%s: %d created, %d updated, %d deleted, %d unchanged", set.Set, len(done.Created), len(done.Updated), len(done.Deleted), len(done.Unchanged))

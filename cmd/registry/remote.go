@@ -63,6 +63,15 @@ func withoutRequest(err error) string {
 	return strings.Replace(err.Error(), request.Error(), request.Err.Error(), 1)
 }
 
+// whyUnknown returns the registry's words for a source that it does not have, and otherwise "".
+func whyUnknown(ctx context.Context, client *api.Client, source string) string {
+	_, err := client.GetSource(ctx, source)
+	if problem, ok := errors.AsType[*api.Problem](err); ok && problem.Code == api.CodeSourceNotFound {
+		return problem.Detail
+	}
+	return ""
+}
+
 // allPages gathers a whole list. page returns the items past a cursor, and the next cursor.
 func allPages[T any](page func(after string) ([]T, string, error)) ([]T, error) {
 	all, after := []T{}, ""

@@ -30,7 +30,14 @@ func (*watchCommand) Help() string {
 
 func (c *watchCommand) Run(ctx context.Context, out *console) error {
 	params := api.ListChangesParams{After: c.After, Source: append(c.Sources, c.Source...)}
-	return followChanges(ctx, out, c.client(), params, c.Once, func(events []api.Event) error {
+	client := c.client()
+	// No error: the source may be yet to come, or deleted and still in the log.
+	for _, source := range params.Source {
+		if why := whyUnknown(ctx, client, source); why != "" {
+			fmt.Fprintln(out.stderr, "warning:", printable(why))
+		}
+	}
+	return followChanges(ctx, out, client, params, c.Once, func(events []api.Event) error {
 		for _, e := range events {
 			if err := out.printEvent(e); err != nil {
 				return err
