@@ -1676,13 +1676,13 @@ components:
 
     Consumer:
       type: object
-      description: A pipeline or report.
+      description: A pipeline or report. A reply always has `reads` and `writes`.
       properties:
         name: {type: string, description: "In a PUT, the path gives it.", x-order: 1}
         kind: {type: string, description: "Free text, such as `report` or `pipeline`.", x-order: 2}
         owner: {type: string, x-order: 3}
-        reads: {type: array, items: {$ref: "#/components/schemas/Read"}, x-order: 4}
-        writes: {type: array, items: {type: string}, description: The sources that it writes., x-order: 5}
+        reads: {type: array, items: {$ref: "#/components/schemas/Read"}, x-order: 4, x-omitempty: false, x-omitzero: true}
+        writes: {type: array, items: {type: string}, description: The sources that it writes., x-order: 5, x-omitempty: false, x-omitzero: true}
         set: {type: string, description: The set that keeps it. The server sets this and the two below.}
         updated_at: {type: string, format: date-time}
         updated_by: {type: string}

@@ -43,7 +43,7 @@ type Compatibility struct {
 	Warnings   []Warning         `json:"warnings"`
 }
 
-// Consumer A pipeline or report.
+// Consumer A pipeline or report. A reply always has `reads` and `writes`.
 type Consumer struct {
 	// Name In a PUT, the path gives it.
 	Name string `json:"name,omitempty,omitzero"`
@@ -51,10 +51,10 @@ type Consumer struct {
 	// Kind Free text, such as `report` or `pipeline`.
 	Kind  string `json:"kind,omitempty,omitzero"`
 	Owner string `json:"owner,omitempty,omitzero"`
-	Reads []Read `json:"reads,omitempty,omitzero"`
+	Reads []Read `json:"reads,omitzero"`
 
 	// Writes The sources that it writes.
-	Writes []string `json:"writes,omitempty,omitzero"`
+	Writes []string `json:"writes,omitzero"`
 
 	// Set The set that keeps it. The server sets this and the two below.
 	Set       string    `json:"set,omitempty,omitzero"`

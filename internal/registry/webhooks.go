@@ -154,7 +154,7 @@ func (r *Registry) DeleteMatchingWebhook(ctx context.Context, id, address string
 	case address == "":
 		return &NotFoundError{Kind: "webhook", Name: id}
 	}
-	return &NotFoundError{Kind: "such webhook to", Name: Webhook{URL: address}.ShownURL()}
+	return &NotFoundError{Kind: "webhook that matches", Name: Webhook{URL: address}.ShownURL()}
 }
 
 // DeleteWebhook stops a hook's deliveries and forgets it.

@@ -1,6 +1,7 @@
 package server_test
 
 import (
+	"strings"
 	"testing"
 
 	"schemaregistry/api"
@@ -61,6 +62,9 @@ func TestDeclaringConsumers(t *testing.T) {
 	equal(t, "a second sync", api.ConsumerSync{Created: []string{"new"}, Updated: []string{"map"}, Unchanged: []string{"dashboard"}, Deleted: []string{"pinned", "report"}},
 		as[api.ConsumerSync](s.call(200, "POST /v1/consumers",
 			`{"set": "git", "consumers": [{"name": "new"}, {"name": "map"}, {"name": "dashboard", "reads": [{"source": "by_day"}]}]}`)))
+	if body := s.call(200, "GET /v1/consumers/new", "").Body; !strings.Contains(body, `"reads":[],"writes":[]`) {
+		t.Errorf("empty lists are left out of %s", body)
+	}
 	s.call(204, "DELETE /v1/consumers/new", "")
 	s.refused(404, api.CodeNotFound, `did you mean "dashboard"`, "DELETE /v1/consumers/dashbord", "")
 	equal(t, "left", []string{"by/hand", "dashboard", "map"}, s.consumers(""))

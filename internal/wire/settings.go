@@ -42,7 +42,7 @@ func FromSourcePatch(p api.SourcePatch) registry.Patch {
 // Consumer is a pipeline or report.
 func Consumer(c registry.Consumer) api.Consumer {
 	return api.Consumer{
-		Name: c.Name, Kind: c.Kind, Owner: c.Owner, Writes: c.Writes, Set: c.Set, UpdatedAt: c.UpdatedAt, UpdatedBy: c.UpdatedBy,
+		Name: c.Name, Kind: c.Kind, Owner: c.Owner, Writes: List(c.Writes), Set: c.Set, UpdatedAt: c.UpdatedAt, UpdatedBy: c.UpdatedBy,
 		Reads: Each(c.Reads, func(r impact.Read) api.Read { return api.Read{Source: r.Source, Fields: r.Fields, Version: r.Version} }),
 	}
 }
