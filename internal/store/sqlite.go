@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"sync"
 	"time"
 
 	"github.com/pressly/goose/v3"
@@ -19,7 +20,11 @@ import (
 )
 
 // sqliteFile has one connection for writes, so that they queue in order rather than poll for the lock.
-type sqliteFile struct{ readers, writer *sql.DB }
+type sqliteFile struct {
+	readers, writer *sql.DB
+	// inUse is held for reading by each run.
+	inUse sync.RWMutex
+}
 
 // postgresKeywords matches libpq's other notation, which would become a file named after a password.
 var postgresKeywords = regexp.MustCompile(`(^|\s)(host|dbname|user|password)\s*=`)
@@ -77,12 +82,18 @@ func (f *sqliteFile) prepare(ctx context.Context) (err error) {
 	return err
 }
 
+// close waits for the runs under way, which sql.DB does not: one that is still
+// connecting would make the WAL's files again.
 func (f *sqliteFile) close() {
 	_ = f.readers.Close()
 	_ = f.writer.Close()
+	f.inUse.Lock()
+	defer f.inUse.Unlock()
 }
 
 func (f *sqliteFile) run(ctx context.Context, statements ...statement) error {
+	f.inUse.RLock()
+	defer f.inUse.RUnlock()
 	return runOnSQLite(ctx, f.readers, statements)
 }
 
