@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"io/fs"
 	"strings"
 
 	"schemaregistry/internal/vault"
@@ -49,11 +50,7 @@ type vaultInput struct {
 func (f *vaultFlags) with(ctx context.Context, out *console, needsWarehouse bool, do func(vaultInput) error) (err error) {
 	switch {
 	case f.DumpTemplates != "":
-		if err := vault.DumpTemplates(f.DumpTemplates); err != nil {
-			return err
-		}
-		out.line("Wrote the templates to %s. Keep those that you change, and pass --templates %[1]s.", f.DumpTemplates)
-		return nil
+		return f.dumpTemplates(out)
 	case f.Model == "":
 		return errors.New("name the model, a .yaml or .xlsx file; \"registry vault init\" writes one")
 	case f.Warehouse == "" && needsWarehouse:
@@ -73,6 +70,17 @@ func (f *vaultFlags) with(ctx context.Context, out *console, needsWarehouse bool
 		defer in.db.Close()
 	}
 	return f.asVerdict(out, do(in))
+}
+
+func (f *vaultFlags) dumpTemplates(out *console) error {
+	if err := vault.DumpTemplates(f.DumpTemplates); errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("%s has templates, which are never replaced: choose another folder", f.DumpTemplates)
+	} else if err != nil {
+		return err
+	}
+	return out.show(map[string]string{"folder": f.DumpTemplates}, func() {
+		out.line("Wrote the templates to %s. Keep those that you change, and pass --templates %[1]s.", f.DumpTemplates)
+	})
 }
 
 func (f *vaultFlags) asVerdict(out *console, err error) error {

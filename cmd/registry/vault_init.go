@@ -3,6 +3,8 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
+	"io/fs"
 
 	"schemaregistry/internal/vault"
 	"schemaregistry/internal/vault/model"
@@ -16,6 +18,7 @@ type vaultInitCommand struct {
 	Key    []string `placeholder:"COL" help:"The source's business key. By default, a guess."`
 	// Warehouse lets a script pass the same flags to every subcommand.
 	Warehouse string `hidden:"" help:"Not used."`
+	jsonFlag
 	remote
 }
 
@@ -31,14 +34,17 @@ func (c *vaultInitCommand) Run(ctx context.Context, out *console) error {
 	if err != nil {
 		return err
 	}
-	if err := starter.CreateFile(c.Model); err != nil {
+	if err := starter.CreateFile(c.Model); errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("%s exists, and is never replaced: choose another name", c.Model)
+	} else if err != nil {
 		return err
 	}
-	out.line("Wrote %s. Edit it, then run: registry vault check %[1]s --warehouse URL", c.Model)
-	for _, note := range notes {
-		out.line("Note: %s.", note)
-	}
-	return nil
+	return out.show(map[string][]string{"files": {c.Model}, "notes": append([]string{}, notes...)}, func() {
+		out.line("Wrote %s. Edit it, then run: registry vault check %[1]s --warehouse URL", c.Model)
+		for _, note := range notes {
+			out.line("Note: %s.", note)
+		}
+	})
 }
 
 func (c *vaultInitCommand) starter(ctx context.Context) (m *model.Model, notes []string, err error) {

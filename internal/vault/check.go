@@ -48,6 +48,7 @@ var checks = []struct {
 	{"invalid_rule", checkPostChecks},
 	{model.InvalidModel, checkRecordSources},
 	{"column_kept", warnOfKeptColumns},
+	{"load_disabled", warnOfDisabledLoads},
 }
 
 // checker is what a check works with.

@@ -167,3 +167,18 @@ func warnOfKeptColumns(c *checker) {
 		}
 	}
 }
+
+// warnOfDisabledLoads catches a second model applied to the schema of a first.
+func warnOfDisabledLoads(c *checker) {
+	procedures := c.byName["meta_procedure"]
+	if procedures.live == nil {
+		return
+	}
+	names := mapped(c.loads, func(l *load) string { return pg.Text(l.Name.Value) })
+	query := "SELECT FROM " + procedures.Qualified() + " WHERE enabled AND load_name NOT IN (" + strings.Join(append(names, "''"), ", ") + ")"
+	c.ask(query, true, func(a answer) {
+		if a.HasRows {
+			c.warn("schema "+c.Schema.Value, c.Schema.Place, "%s lists loads that this model lacks, and applying it disables them: a second model needs a schema of its own", procedures)
+		}
+	})
+}

@@ -112,8 +112,9 @@ func TestEveryCheckHasAModelThatFailsIt(t *testing.T) {
 	for _, tc := range faults {
 		all = append(all, tc.want)
 	}
+	warnings := []string{"column_kept", "load_disabled"} // no model fails these: see TestAModelEvolvesAndKeepsItsRows
 	for _, check := range checks {
-		if !strings.Contains(strings.Join(all, " "), check.code+":") && check.code != "column_kept" { // that one only warns
+		if !strings.Contains(strings.Join(all, " "), check.code+":") && !slices.Contains(warnings, check.code) {
 			t.Errorf("no model fails %s", check.code)
 		}
 	}
@@ -140,7 +141,7 @@ func TestAModelEvolvesAndKeepsItsRows(t *testing.T) {
 		ALTER TABLE dv.sat_details DROP CONSTRAINT fk_sat_details_hub_order_hsk; DELETE FROM orders WHERE order_no = 2`)
 	smaller := f.parse(orders, `{name: amount, type: "numeric(12,2)", required: true}, `, "", "amount: amount, ", "", "name: orders", "name: renamed")
 	plan := f.apply(smaller)
-	for _, says := range []string{"hub_order.loaded_by is not", "sat_details.amount is not", "sat_details.note is not", "wider than varchar(5)", "comment on dv.link_managed"} {
+	for _, says := range []string{"hub_order.loaded_by is not", "sat_details.amount is not", "sat_details.note is not", "wider than varchar(5)", "comment on dv.link_managed", "applying it disables them"} {
 		if !slices.ContainsFunc(plan.Warnings, func(w model.Problem) bool { return strings.Contains(w.Message, says) }) {
 			t.Errorf("no warning says %q: %s", says, toJSON(plan.Warnings))
 		}

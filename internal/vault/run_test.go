@@ -33,6 +33,27 @@ func TestRules(t *testing.T) {
 	}
 }
 
+func TestARuleThatRaisesAnErrorIsNamed(t *testing.T) {
+	f := open(t)
+	f.Exec(ordersTable + "INSERT INTO orders VALUES (1, 'M1', 5, '7'), (2, 'M1', 5, 'n/a')")
+	m := f.parse(orders, "pits:", `      - {name: numbered, check: "status::int > 0", action: incident}
+      - {name: small, check: "amount < 9", action: reject}
+pits:`)
+	f.apply(m)
+	says := func(want string) {
+		t.Helper()
+		run, err := Load(t.Context(), f.DB, m, LoadOptions{At: day(1)})
+		f.must(err)
+		if got := run.Steps[0].Error; !strings.Contains(got, want) {
+			t.Errorf("got %q, want %q", got, want)
+		}
+		f.Expect("SELECT * FROM dv.hub_order")
+	}
+	says(`rule numbered could not judge a row: invalid input syntax for type integer: "n/a"`)
+	f.Exec("UPDATE dv.meta_rule SET enabled = rule_name <> 'numbered'; UPDATE orders SET amount = -1; ALTER TABLE dv.dq_incident ADD CONSTRAINT closed CHECK (false)")
+	says(`ERROR: new row for relation "dq_incident"`)
+}
+
 func TestRolesLinkSatellitesAndOddNames(t *testing.T) {
 	f := open(t)
 	f.Exec(`CREATE TABLE "Odd ""View""" ("From" text, "to'" text, ts int, _ts int, run_id int, s int);

@@ -12,7 +12,14 @@ BEGIN
 
   CREATE TEMPORARY TABLE vault_stage AS SELECT * FROM {{.View}};
   GET DIAGNOSTICS _read = ROW_COUNT;
-  {{- if or .NotNull .Rules}}
+  {{- if .Rules}}
+
+  BEGIN
+  {{template "rules.sql" .}}
+  EXCEPTION WHEN OTHERS THEN
+    {{template "rule_error.sql" .}}
+  END;
+  {{- else if .NotNull}}
 
   {{template "rules.sql" .}}
   {{- end}}

@@ -444,6 +444,7 @@ BEGIN
   CREATE TEMPORARY TABLE vault_stage AS SELECT * FROM "stage"."v_shipments";
   GET DIAGNOSTICS _read = ROW_COUNT;
 
+  BEGIN
   WITH judged (staged, rule_name, action, detail) AS (
     SELECT s.ctid, 'not_null', 'reject', array_to_string(ARRAY[
       CASE WHEN s."shipment_no" IS NULL THEN 'shipment_no is NULL' END,
@@ -481,6 +482,28 @@ BEGIN
     DELETE FROM pg_temp.vault_stage WHERE ctid IN (SELECT staged FROM failure WHERE action = 'reject') RETURNING 1
   )
   SELECT _rejected + count(*) INTO _rejected FROM rejected;
+  EXCEPTION WHEN OTHERS THEN
+    DECLARE
+      _rule text;
+    BEGIN
+      _rule := 'has_weight';
+      PERFORM FROM pg_temp.vault_stage "v_shipments"
+      WHERE EXISTS (SELECT FROM "dv".meta_rule WHERE load_name = 'shipments' AND rule_name = 'has_weight' AND enabled)
+        AND (
+          weight_kg > 0
+        ) IS FALSE;
+      _rule := 'known_status';
+      PERFORM FROM pg_temp.vault_stage "v_shipments"
+      WHERE EXISTS (SELECT FROM "dv".meta_rule WHERE load_name = 'shipments' AND rule_name = 'known_status' AND enabled)
+        AND (
+          status IN ('packed', 'sent', 'delivered')
+        ) IS FALSE;
+    EXCEPTION WHEN OTHERS THEN
+      RAISE 'rule % could not judge a row: %', _rule, SQLERRM
+        USING ERRCODE = SQLSTATE, HINT = 'Make its check false or NULL for such a row, as with CASE or NULLIF.';
+    END;
+    RAISE;
+  END;
 
   WITH disputed (staged, detail) AS (
   SELECT _row, 'rows with one key disagree on link_shipment_carrier' FROM (
