@@ -106,6 +106,9 @@ func (a *alteration) retypeColumns() (changes []change) {
 		}
 		before := a.now[i]
 		a.now[i].typ, a.now[i].declared = c.typ, ""
+		if before.defaultSQL != "" {
+			a.now[i].defaultSQL = a.defaultSQL(c) // as a new table would spell it
+		}
 		a.recomment(c)
 		retyped := change{before: before, after: a.now[i], what: fmt.Sprintf("%s from %s to %s", c.name, a.typeSQL(before), a.typeSQL(a.now[i]))}
 		if c.typ.innermost().kind == kindStruct {

@@ -91,7 +91,8 @@ func (s clickhouseServer) rows(t *testing.T, query string) (rows [][]string) {
 }
 
 // The test keeps to what Debian's ClickHouse 18.16 has. That leaves out renames,
-// fills, the swap of a rebuild, and the types Bool, Date32, DateTime64 and Map.
+// fills, the swap of a rebuild, and the types Bool, Date32, DateTime64 and Map,
+// which the other tests run on chDB.
 func TestOnClickHouse(t *testing.T) {
 	server := startClickHouse(t)
 	migrate := func(r warehouse.Request) {

@@ -36,9 +36,11 @@ type engine struct {
 	quoteMark, textType string
 	// catalog lists name, type, nullability, comment and default of the table named by %s.
 	catalog string
+	// inRange moves the extreme dates to the dialect's own, if those are nearer.
+	inRange *strings.Replacer
 }
 
-var engines = map[string]func(*testing.T) *engine{"postgres": openPostgres, "duckdb": openDuckDB, "mysql": openMySQL}
+var engines = map[string]func(*testing.T) *engine{"postgres": openPostgres, "duckdb": openDuckDB, "mysql": openMySQL, "clickhouse": openChDB}
 
 func onEachEngine(t *testing.T, test func(*testing.T, *engine)) {
 	t.Parallel()
@@ -51,11 +53,14 @@ func onEachEngine(t *testing.T, test func(*testing.T, *engine)) {
 }
 
 func (e *engine) name(name string) string {
+	if e.dialect == "clickhouse" {
+		name = strings.ReplaceAll(name, `\`, `\\`)
+	}
 	return e.quoteMark + strings.ReplaceAll(name, e.quoteMark, e.quoteMark+e.quoteMark) + e.quoteMark
 }
 
 func (e *engine) text(text string) string {
-	if e.dialect == "mysql" {
+	if e.dialect == "mysql" || e.dialect == "clickhouse" {
 		text = strings.ReplaceAll(text, `\`, `\\`)
 	}
 	return "'" + strings.ReplaceAll(text, "'", "''") + "'"

@@ -129,8 +129,10 @@ func elementOf(sqlType string) (access, element string) {
 	if element, ok := strings.CutSuffix(sqlType, "[]"); ok {
 		return "[1]", element
 	}
-	if element, ok := strings.CutPrefix(sqlType, "MAP(VARCHAR, "); ok {
-		return "['k']", strings.TrimSuffix(element, ")")
+	for prefix, access := range map[string]string{"MAP(VARCHAR, ": "['k']", "Map(String, ": "['k']", "Array(": "[1]"} {
+		if element, ok := strings.CutPrefix(sqlType, prefix); ok {
+			return access, strings.TrimSuffix(element, ")")
+		}
 	}
 	return "", sqlType
 }
@@ -256,6 +258,9 @@ func (l *loader) home(n *node, columns []warehouse.Column, avro string) *warehou
 
 func (l *loader) scalar(n *node, kind string) string {
 	value := pick(l.Rand, scalars[kind].extremes)
+	if l.inRange != nil {
+		value = l.inRange.Replace(value)
+	}
 	l.written = append(l.written, writtenValue{l.row, n, kind, value})
 	return l.text(value)
 }
@@ -271,7 +276,7 @@ func (l *loader) nested(n *node, columns []warehouse.Column, values map[string]s
 	access, element := elementOf(c.Type)
 	var value string
 	switch {
-	case strings.HasPrefix(strings.ToLower(c.Type), "json"):
+	case strings.HasPrefix(strings.ToLower(c.Type), "json"), access == "" && strings.Contains(c.Type, "String"):
 		document := fmt.Sprintf(`{"row": %d}`, l.row)
 		l.written = append(l.written, writtenValue{l.row, n, "JSON", document})
 		values[c.Column] = l.text(document)
@@ -281,7 +286,11 @@ func (l *loader) nested(n *node, columns []warehouse.Column, values map[string]s
 	default:
 		value = "CAST(" + l.scalar(n, n.item) + " AS " + element + ")"
 	}
-	values[c.Column] = strings.Replace(map[string]string{"": "?", "[1]": "ARRAY[?]", "['k']": "MAP {'k': ?}"}[access], "?", value, 1)
+	containers := map[string]string{"": "?", "[1]": "ARRAY[?]", "['k']": "MAP {'k': ?}"}
+	if l.dialect == "clickhouse" {
+		containers["[1]"], containers["['k']"] = "[?]", "map('k', ?)"
+	}
+	values[c.Column] = strings.Replace(containers[access], "?", value, 1)
 }
 
 func (l *loader) structOf(members []warehouse.Column, values map[string]string) string {
