@@ -127,6 +127,9 @@ func (p *planner) adopt(c *column, live LiveColumn) (old *column, ok bool) {
 	if live.Charset != "" && c.typ.kind == kindText && c.loadedAt == p.request.To {
 		p.note("%s has the character set %s, which lacks some characters. It is left as it is.", live.Name, live.Charset)
 	}
+	if c.value != nil && !live.HasDefault {
+		p.note("%s has no default, where a new table's would be %s. It is left as it is.", live.Name, p.defaultSQL(c))
+	}
 	if live.NotNull && live.Key && !c.notNull {
 		p.note("%s is a key, so it stays NOT NULL although %s may be missing.", live.Name, c.field.path())
 	}

@@ -47,10 +47,10 @@ var clickhouse = dialect{
 	update:        "ALTER TABLE {table} UPDATE {assignments} WHERE {condition} SETTINGS mutations_sync = 2",
 	updateBlocks:  BlocksNothing,
 
-	swap: []step{
-		{"EXCHANGE TABLES {table} AND {new}", "Put the new table in place.", BlocksNothing},
-		{"RENAME TABLE {new} TO {old}", "Keep the old table under another name.", BlocksNothing},
-	},
+	swap: swapBy(
+		step{"EXCHANGE TABLES {table} AND {new}", "Put the new table in place.", BlocksNothing},
+		step{"RENAME TABLE {new} TO {old}", "Keep the old table under another name.", BlocksNothing},
+	),
 
 	advice: func(p *planner) []string {
 		if !slices.ContainsFunc(p.plan.Statements, func(s Statement) bool {

@@ -81,10 +81,10 @@ var databricks = dialect{
 	updateBlocks:  BlocksWrites,
 	nestedChanges: byPath,
 
-	swap: []step{
-		{"ALTER TABLE {table} RENAME TO {old}", "Keep the old table under another name.", BlocksReads},
-		{"ALTER TABLE {new} RENAME TO {table}", "Put the new table in its place.", BlocksReads},
-	},
+	swap: swapBy(
+		step{"ALTER TABLE {table} RENAME TO {old}", "Keep the old table under another name.", BlocksReads},
+		step{"ALTER TABLE {new} RENAME TO {table}", "Put the new table in its place.", BlocksReads},
+	),
 }
 
 const deltaDefaults = "'delta.feature.allowColumnDefaults' = 'supported'"

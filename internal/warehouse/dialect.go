@@ -67,9 +67,7 @@ type dialect struct {
 
 	// lock keeps writers out of a rebuild, where the dialect can.
 	lock func(table, built string) (sql string, b Blocks)
-	// swap ends a rebuild. It has {table}, {new} and {old}, and without their
-	// schema {table.name} and {old.name}.
-	swap []step
+	swap swap
 
 	advice   func(*planner) []string
 	readType func(LiveColumn) (t dataType, narrower bool) // nil: no live catalog
@@ -103,6 +101,13 @@ type cost struct {
 type prerequisite struct {
 	sql, reason, note string
 }
+
+// swap ends the rebuild of a table. Its steps have {table}, {new} and {old}, and
+// without their schema {table.name} and {old.name}.
+type swap func(table string) (steps []step, note string)
+
+// swapBy is the swap that is the same for any table.
+func swapBy(steps ...step) swap { return func(string) ([]step, string) { return steps, "" } }
 
 type step struct {
 	sql, reason string
@@ -230,10 +235,12 @@ func anyChange(_, _ dataType) bool { return true }
 
 const standardUpdate = "UPDATE {table} SET {assignments} WHERE {condition}"
 
+const keepOld, placeNew = "Keep the old table under another name.", "Put the new table in its place."
+
 // renameTwice is the swap of a dialect that renames one table at a time.
-func renameTwice(b Blocks) []step {
-	return []step{
-		{"ALTER TABLE {table} RENAME TO {old.name}", "Keep the old table under another name.", b},
-		{"ALTER TABLE {new} RENAME TO {table.name}", "Put the new table in its place.", b},
-	}
+func renameTwice(b Blocks) swap {
+	return swapBy(
+		step{"ALTER TABLE {table} RENAME TO {old.name}", keepOld, b},
+		step{"ALTER TABLE {new} RENAME TO {table.name}", placeNew, b},
+	)
 }

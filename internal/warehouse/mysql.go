@@ -67,14 +67,27 @@ var mysql = dialect{
 	lock: func(table, built string) (string, Blocks) {
 		return "LOCK TABLES " + table + " WRITE, " + built + " WRITE", BlocksReads
 	},
-	swap: []step{ // MariaDB refuses RENAME TABLE under a lock
-		{"ALTER TABLE {table} RENAME TO {old}", "Keep the old table under another name.", BlocksReads},
-		{"ALTER TABLE {new} RENAME TO {table}", "Put the new table in its place.", BlocksReads},
-		{"UNLOCK TABLES", "Let the others back in.", BlocksNothing},
-	},
+	swap: mysqlSwap,
 
 	advice:   mysqlAdvice,
 	readType: mysqlLiveType,
+}
+
+// mysqlSwap renames both tables at once on MySQL, so that the queries which wait
+// for the lock go on in the new one. MariaDB refuses that under a lock. Each
+// server runs its own kind of comment: MariaDB skips those for MySQL 5.7 and later.
+func mysqlSwap(table string) (steps []step, note string) {
+	const away, back = "ALTER TABLE {table} RENAME TO {old}", "ALTER TABLE {new} RENAME TO {table}"
+	const gap = "a query that waits for the lock, or comes between the two renames, finds no table and must be run again."
+	unlock := step{"UNLOCK TABLES", "Let the others back in.", BlocksNothing}
+	if strings.Contains(table, "*") { // it might end a comment, or begin one
+		return []step{{away, keepOld, BlocksReads}, {back, placeNew, BlocksReads}, unlock}, "The swap is not atomic: " + gap
+	}
+	return []step{
+		{"/*!50700 RENAME TABLE {table} TO {old}, {new} TO {table} */\n/*M! " + away + " */", keepOld + " MySQL also puts the new one in its place.", BlocksReads},
+		{"/*!50700 DO 0 */\n/*M! " + back + " */", "On MariaDB, put the new table in its place.", BlocksReads},
+		unlock,
+	}, "The swap is atomic on MySQL. On MariaDB, " + gap
 }
 
 func mysqlAdvice(p *planner) (notes []string) {

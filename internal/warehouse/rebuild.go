@@ -38,7 +38,8 @@ func (p *planner) rebuild(existing []*column, fills []fill) {
 	}
 	p.emit("INSERT INTO "+p.quoteTable(built)+" ("+strings.Join(names, ", ")+")\nSELECT "+strings.Join(values, ", ")+"\nFROM "+p.quoteTable(p.table),
 		"Copy the rows.", copying)
-	for _, s := range p.swap {
+	steps, swapNote := p.swap(p.request.Table)
+	for _, s := range steps {
 		p.emit(expand(s.sql,
 			"{table}", p.quoteTable(p.table), "{new}", p.quoteTable(built), "{old}", p.quoteTable(kept),
 			"{table.name}", p.quoteName(p.table.last()), "{old.name}", p.quoteName(kept.last()),
@@ -51,7 +52,10 @@ func (p *planner) rebuild(existing []*column, fills []fill) {
 	case p.transactional:
 		p.note("Run the statements in one transaction, so that the lock lasts from the copy to the swap.")
 	default:
-		p.note("Run the statements on one connection, so that the lock lasts from the copy to the swap. A query that comes between the two renames finds no table.")
+		p.note("Run the statements on one connection, so that the lock lasts from the copy to the swap.")
+	}
+	if swapNote != "" {
+		p.note("%s", swapNote)
 	}
 	p.note("The old table stays as %s, a name that must be free. Grants, indexes, triggers and columns added by hand stay with it, and so may views.", kept.last())
 }

@@ -38,8 +38,8 @@ var snowflake = dialect{
 	update:        standardUpdate,
 	updateBlocks:  BlocksWrites,
 
-	swap: []step{
-		{"ALTER TABLE {table} SWAP WITH {new}", "Put the new table in place.", BlocksNothing},
-		{"ALTER TABLE {new} RENAME TO {old}", "Keep the old table under another name.", BlocksNothing},
-	},
+	swap: swapBy(
+		step{"ALTER TABLE {table} SWAP WITH {new}", "Put the new table in place.", BlocksNothing},
+		step{"ALTER TABLE {new} RENAME TO {old}", "Keep the old table under another name.", BlocksNothing},
+	),
 }

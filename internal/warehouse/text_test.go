@@ -12,6 +12,7 @@ import (
 var hostileTexts = []string{
 	`it's`, `say "x"`, "back`tick", `ends in \`, `\'; DROP TABLE bystander; --`, "'); DROP TABLE bystander; --",
 	"two\nlines;\nDROP TABLE bystander;\n--", "cr\rDROP TABLE bystander;", "/* open", "$$ $1 ? ${x} %s", "{table} {name}", "ü 数",
+	"*/ DROP TABLE bystander; /*", "ends in /",
 }
 
 func asJSON(t *testing.T, text string) string {

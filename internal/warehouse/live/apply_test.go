@@ -224,6 +224,48 @@ func TestARebuildKeepsWritersOutFromTheCopyToTheSwap(t *testing.T) {
 	})
 }
 
+func TestAWriterThatWaitsForARebuildOnMySQLGoesOnInTheNewTable(t *testing.T) {
+	t.Parallel()
+	d := open(t, mysqltest.URL(t))
+	if strings.Contains(d.value("SELECT VERSION()"), "MariaDB") {
+		t.Skip("MariaDB cannot swap two locked tables at once: set REGISTRY_TEST_MYSQLD")
+	}
+	d.apply(versions("a:int"))
+	r := versions("a:int", "a:long")
+	r.Dialect, r.From, r.Strategy = d.Dialect(), 1, "rebuild"
+	plan, err := warehouse.NewPlan(r)
+	if err != nil {
+		t.Fatal(err)
+	}
+	untilSwap, rest, _ := strings.Cut(plan.Script(), "-- Keep the old table")
+	d.exec(untilSwap)
+	writer, watcher, written := open(t, d.url), open(t, d.url), make(chan error)
+	go func() {
+		_, err := writer.conn.ExecContext(t.Context(), "INSERT INTO t VALUES (9007199254740993)")
+		written <- err
+	}()
+	for watcher.value("SELECT count(*) FROM information_schema.processlist WHERE db = DATABASE() AND state LIKE '%metadata lock'") == "0" {
+		time.Sleep(10 * time.Millisecond)
+	}
+	d.exec("-- " + rest)
+	check(t, "the writer's error", nil, <-written)
+	check(t, "its row", "9007199254740993", d.value("SELECT a FROM t"))
+}
+
+func TestADefaultChangedByHandStays(t *testing.T) {
+	onEachDatabase(t, func(t *testing.T, d *database) {
+		r := versions("a:int b:int c:int")
+		for _, f := range r.History[0].Schema.Fields {
+			f.Default = []byte("1")
+		}
+		d.apply(r)
+		d.exec("ALTER TABLE t ALTER a SET DEFAULT 2, ALTER b DROP DEFAULT")
+		plan := d.apply(r)
+		check(t, "statements", []warehouse.Statement{}, plan.Statements)
+		check(t, "notes", []string{"b has no default, where a new table's would be 1. It is left as it is."}, plan.Notes)
+	})
+}
+
 func TestAFillRunsOnce(t *testing.T) {
 	onEachDatabase(t, func(t *testing.T, d *database) {
 		history := []string{"a:int", "a:int b:int", "b:int@a", "b:int@a a:int"}

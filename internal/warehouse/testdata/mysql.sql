@@ -108,7 +108,8 @@ ALTER TABLE `shop`.`t` ADD COLUMN `address__zip` LONGTEXT;
 
 -- ==== a rebuild ====
 
--- Note: Run the statements on one connection, so that the lock lasts from the copy to the swap. A query that comes between the two renames finds no table.
+-- Note: Run the statements on one connection, so that the lock lasts from the copy to the swap.
+-- Note: The swap is atomic on MySQL. On MariaDB, a query that waits for the lock, or comes between the two renames, finds no table and must be run again.
 -- Note: The old table stays as t__old, a name that must be free. Grants, indexes, triggers and columns added by hand stay with it, and so may views.
 -- Note: Version 2 widens units, which MySQL cannot do in place without loss. A new column takes the name units, and the exact earlier values stay in units__long.
 
@@ -129,11 +130,13 @@ INSERT INTO `shop`.`t__new` (`store`, `daily_sales`, `units__long`, `units`, `to
 SELECT `store`, `daily_sales`, `units`, CAST(`units` AS DOUBLE), `daily_sales`
 FROM `shop`.`t`;
 
--- Keep the old table under another name. Blocks reads and writes.
-ALTER TABLE `shop`.`t` RENAME TO `shop`.`t__old`;
+-- Keep the old table under another name. MySQL also puts the new one in its place. Blocks reads and writes.
+/*!50700 RENAME TABLE `shop`.`t` TO `shop`.`t__old`, `shop`.`t__new` TO `shop`.`t` */
+/*M! ALTER TABLE `shop`.`t` RENAME TO `shop`.`t__old` */;
 
--- Put the new table in its place. Blocks reads and writes.
-ALTER TABLE `shop`.`t__new` RENAME TO `shop`.`t`;
+-- On MariaDB, put the new table in its place. Blocks reads and writes.
+/*!50700 DO 0 */
+/*M! ALTER TABLE `shop`.`t__new` RENAME TO `shop`.`t` */;
 
 -- Let the others back in.
 UNLOCK TABLES;
