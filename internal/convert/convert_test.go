@@ -217,6 +217,15 @@ func TestNothingIsDroppedOrGuessedSilently(t *testing.T) {
 	}
 }
 
+func TestAPointAmongSemicolonsIsDoubtedUnderAnySchema(t *testing.T) {
+	for text, want := range map[string]int{"v;w\n1.234;x\n": 1, "v;w\n1.234;x\n2,5;y\n": 0, "v,w\n1.234,x\n": 0} {
+		_, result := mustConvert(t, text, Options{Schema: recordOf(t, fieldV(`"double"`)+`,{"name":"w","type":"string"}`)})
+		if got := result.Warnings; len(got) != want || want > 0 && got[0].Code != infer.AmbiguousNumber {
+			t.Errorf("%q: got %v, want %d", text, got, want)
+		}
+	}
+}
+
 func TestSchemasThatCannotServe(t *testing.T) {
 	const linked = `{"name":"v","type":["null","r"],"default":null}`
 	for want, o := range map[string]Options{

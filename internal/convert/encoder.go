@@ -21,6 +21,8 @@ type encoder struct {
 	dropUnknown bool
 	warnings    warnings
 
+	doubtfulMarks cell.Shape
+
 	file    *sample.File
 	row     *sample.Scanner
 	columns []*infer.Field // of a table, by position
@@ -38,6 +40,7 @@ func newEncoder(record *schema.Type, p *infer.Profile, o Options) *encoder {
 	e := &encoder{
 		root: newRecordTarget(record, "", p.Fields), nulls: map[string]bool{}, dropUnknown: o.DropUnknown,
 		warnings: newWarnings(p, o.Schema != nil), fieldEnds: make([]int, len(record.Fields)),
+		doubtfulMarks: doubtfulMarks(p.Format),
 	}
 	for _, marker := range o.Read.Null {
 		e.nulls[strings.TrimSpace(marker)] = true

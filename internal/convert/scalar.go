@@ -92,7 +92,7 @@ func (e *encoder) firstBranch(t *target, v scalar, types infer.Type, r cell.Read
 			continue
 		}
 		if e.out = out; !b.holds.Has(infer.String) && b.holds != infer.Unknown {
-			e.doubt(t, v, guesses(r.Shape, c))
+			e.doubt(t, v, e.guesses(r.Shape, c))
 		}
 		return true
 	}

@@ -26,7 +26,7 @@ type warnings struct {
 func newWarnings(p *infer.Profile, otherSchema bool) warnings {
 	w := warnings{list: []infer.Warning{}, given: map[[2]string]bool{}, byCode: map[string]int{}}
 	for _, warning := range p.Warnings {
-		if !otherSchema || warning.Path == "" || warning.Code == infer.DuplicateName {
+		if !otherSchema || warning.Path == "" || warning.Code == infer.DuplicateName || warning.Code == infer.UnevenFiles {
 			w.list, w.given[[2]string{warning.Code, warning.Column}] = append(w.list, warning), true
 		}
 	}
@@ -73,15 +73,25 @@ var doubts = []struct {
 }{
 	{spellsNull, infer.NullSpelling, "was read as null; the null option confirms a spelling"},
 	{cell.MaybeComma, infer.AmbiguousNumber, "was read with its comma marking thousands; set decimal=. or decimal=,"},
+	{cell.MaybePoint, infer.AmbiguousNumber, "was read with a decimal point; if that marks thousands, set decimal=,"},
 	{cell.EitherOrder, infer.AmbiguousDateOrder, "was read day first, though nothing in the file says so; set date_order=dmy or date_order=mdy"},
 	{cell.ShortYear, infer.TwoDigitYear, "has a year of two digits: 69 to 99 were read as 19xx, and the rest as 20xx"},
 }
 
+// doubtfulMarks returns the flags of the numbers that a file of that format leaves
+// open. Semicolons go with a decimal comma, so there 1.234 is in doubt too.
+func doubtfulMarks(f sample.Format) cell.Shape {
+	if f.Delimiter == ";" {
+		return cell.MaybeComma | cell.MaybePoint
+	}
+	return cell.MaybeComma
+}
+
 // guesses returns the flags of a number or a date that c leaves open.
-func guesses(s cell.Shape, c cell.Convention) cell.Shape {
+func (e *encoder) guesses(s cell.Shape, c cell.Convention) cell.Shape {
 	open := cell.ShortYear
 	if c.Mark == 0 {
-		open |= cell.MaybeComma
+		open |= e.doubtfulMarks
 	}
 	if c.Order == 0 {
 		open |= cell.EitherOrder
