@@ -194,6 +194,9 @@ func checkJSON(t *testing.T, text []byte) {
 			return
 		}
 	}
+	if err == nil { // encoding/json knows no text sequence, and no Ctrl-Z at the end
+		text = bytes.ReplaceAll(bytes.TrimSuffix(text, []byte{endOfFile}), []byte{recordSeparator}, []byte(" "))
+	}
 	want, wantErr := referenceRows(text)
 	if err != nil && strings.Contains(err.Error(), "leading zero") {
 		return // between rows, encoding/json reads 01 as two numbers
@@ -217,6 +220,7 @@ func TestJSONAgreesWithEncodingJSON(t *testing.T) {
 
 func FuzzJSON(f *testing.F) {
 	f.Add([]byte(everyToken))
+	f.Add([]byte("\x1e{\"a\":1}\n\x1e{}\x1e\x1a"))
 	f.Fuzz(checkJSON)
 }
 

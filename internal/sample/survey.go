@@ -26,6 +26,7 @@ type surveyRow struct {
 	line, lines   int64
 	cells, filled int
 	values        int  // cells that are numbers, dates and the like
+	commas        int  // in those
 	nulls         int  // cells such as NA
 	foreign       int  // cells that hold a likelier delimiter than a comma
 	firstEmpty    bool // the first cell
@@ -100,7 +101,7 @@ func (v *survey) measure(r *surveyRow, cells [][]byte) {
 		v.used[i] = true
 		switch {
 		case isValue(text):
-			r.values++
+			r.values, r.commas = r.values+1, r.commas+bytes.Count(text, []byte(","))
 			r.firstValue = r.firstValue || i == 0
 		case bytes.ContainsAny(text, ";\t|"):
 			r.foreign++
@@ -173,6 +174,7 @@ func chooseDialect(head chunk, given byte, maxCells int) *survey {
 	}
 	var tables []*survey
 	var tooWide *survey
+	var most float64
 	for _, delimiter := range []byte(delimiters) {
 		if bytes.IndexByte(head.data, delimiter) < 0 {
 			continue
@@ -183,7 +185,7 @@ func chooseDialect(head chunk, given byte, maxCells int) *survey {
 		case v.tooWide():
 			tooWide = v
 		case v.isTable():
-			tables = append(tables, v)
+			tables, most = append(tables, v), max(most, v.evenLines())
 		}
 	}
 	if tooWide != nil && !slices.ContainsFunc(tables, func(v *survey) bool { return v.rows[0].split() }) {
@@ -192,11 +194,8 @@ func chooseDialect(head chunk, given byte, maxCells int) *survey {
 	if len(tables) == 0 {
 		return surveyQuoting(noDelimiter, head, maxCells)
 	}
-	rivals := slices.Clone(tables)
-	tables = slices.DeleteFunc(tables, func(v *survey) bool { return slices.ContainsFunc(rivals, v.cutsNumbersOf) })
-	var most float64
-	for _, v := range tables {
-		most = max(most, v.evenLines())
+	if i := slices.IndexFunc(tables, (*survey).hasCommaTitle); i >= 0 {
+		return tables[i]
 	}
 	tables = slices.DeleteFunc(tables, func(v *survey) bool { return v.evenLines() < 0.7*most })
 	return slices.MinFunc(tables, func(a, b *survey) int {
@@ -206,22 +205,22 @@ func chooseDialect(head chunk, given byte, maxCells int) *survey {
 	})
 }
 
-// cutsNumbersOf reports whether commas split only a title, "Sales, March", and
-// the decimals of the other's rows, "1;2,5".
-func (v *survey) cutsNumbersOf(other *survey) bool {
+// hasCommaTitle reports whether commas split only the titles, "Sales, March",
+// and the numbers, "1;2,5", of a table that has another delimiter.
+func (v *survey) hasCommaTitle() bool {
 	first := v.firstSplit()
-	title, body := v.rows[first], v.rows[first+1:]
-	if v.delimiter != ',' || other == v || len(body) == 0 || title.foreign > 0 || !v.isProse(title.text) || v.isProse(body[0].text) {
-		return false
-	}
-	values := func(rows []surveyRow) (n int) {
-		for _, r := range rows {
-			n += r.values
+	var titled bool
+	for _, r := range v.rows[:first] {
+		if !(dialect{delimiter: ','}).isProse(r.text) {
+			return false
 		}
-		return n
+		titled = titled || bytes.Contains(r.text, []byte(","))
 	}
-	return values(other.rows) >= max(values(body), 1) &&
-		!slices.ContainsFunc(body, func(r surveyRow) bool { return r.split() && r.foreign == 0 })
+	var commas, inValues int
+	for _, r := range v.rows[first:] {
+		commas, inValues = commas+bytes.Count(r.text, []byte(",")), inValues+r.commas
+	}
+	return v.delimiter != ',' && titled && 2*inValues > commas
 }
 
 // tooWide reports whether the table starts with more columns than the limit.
