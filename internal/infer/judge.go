@@ -147,6 +147,9 @@ func (r rules) numberType(c *column, v *verdict) Type {
 		flags.Has(cell.Plus) && !flags.Has(cell.Minus) && !pointed,
 		c.ofKind(cell.Number).count == 0 && !flags.Has(cell.Literal):
 		return String
+	case c.flagged(cell.Unlikely).count == c.where(isValue).count && r.given.Mark == 0:
+		v.doubt(NumberOrCode, "%s may be a number or an IP address, so the column is text; decimal=, makes it a number", c.flagged(cell.Unlikely).first)
+		return String
 	case flags.Has(cell.BareExp) && !pointed:
 		v.doubt(NumberOrCode, "%s may be a number or a code, so the column is text; type=COLUMN:double makes it a number", c.flagged(cell.BareExp).first)
 		return String

@@ -72,6 +72,8 @@ func TestTypeOfAColumn(t *testing.T) {
 		{"a decimal comma settles thousands", "1.234|3,5", "double"},
 		{"two groups settle one", "1,234|1,234,567", "long"},
 		{"two points are thousands", "1.234|1.234.567", "long"},
+		{"unless every number is an IP address", "192.168.100.200|10.200.100.101", "string | number_or_code"},
+		{"which billions seldom are", "192.168.100.200|1.200.100.256|1.200.000.000", "long"},
 		{"spaces and apostrophes group", "1 234|1'234", "long"},
 		{"a lone point is decimal", "1.234|5", "double"},
 		{"a lone comma is in doubt", "1,234|5", "string | ambiguous_number"},

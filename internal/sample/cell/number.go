@@ -82,6 +82,9 @@ func parseNumber(text []byte) (n number, ok bool) {
 	}
 	n.shape |= markFlag(separator, NeedsComma, NeedsPoint)
 	n.whole = text[:i]
+	if groups == 3 && separator == '.' && !n.shape.Has(Plus|Minus) && isIPAddress(text) {
+		n.shape |= Unlikely
+	}
 
 	if i < len(text) && (text[i] == '.' || text[i] == ',') && text[i] != separator {
 		end := digitsEnd(text, i+1)
@@ -100,6 +103,16 @@ func parseNumber(text []byte) (n number, ok bool) {
 		return n, ok
 	}
 	return n, true
+}
+
+// isIPAddress judges four groups of digits, the last three of which have three.
+func isIPAddress(text []byte) bool {
+	for group := range bytes.SplitSeq(text, []byte(".")) {
+		if value, end := accumulate(0, group, 0); end == 0 || end < len(group) || value > 255 || group[0] == '0' {
+			return false
+		}
+	}
+	return true
 }
 
 func cutSign(text []byte) (Shape, []byte) {

@@ -62,7 +62,7 @@ const (
 	MonthFirstOnly // 03/25/2024
 	EitherOrder    // 01/02/2024
 	ShortYear      // 25/03/24
-	Unlikely       // 10.11.12: a date only where one is expected
+	Unlikely       // 10.11.12: a date only where one is expected; so too the Number 10.200.100.101
 	FarYear        // outside the years that a count of nanoseconds reaches
 )
 
