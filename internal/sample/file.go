@@ -6,7 +6,6 @@ import (
 	"math"
 	"sync"
 	"sync/atomic"
-	"unicode/utf8"
 )
 
 // A chunk fits in a core's own cache, unless it must grow to hold a few rows.
@@ -125,7 +124,7 @@ func (p position) after(data []byte) position {
 		p.line, p.column = p.line+lines, 0
 		data = data[lastLineEnd(data)+1:]
 	}
-	p.column += utf8.RuneCount(data)
+	p.column += countCharacters(data)
 	return p
 }
 

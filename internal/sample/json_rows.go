@@ -112,12 +112,18 @@ func (s *jsonScanner) toRow() bool {
 // inside an array of rows. Where the JSON is broken the answer may be wrong,
 // but the scanner then fails at or before the cut.
 func cutJSON(data []byte, inArray bool) (end int, endInArray bool) {
-	if !inArray {
-		if end := lastRowOnOwnLine(data); end > 0 {
-			return end, false
-		}
+	if inArray {
+		return walkRows(data, skipRows(data), true)
 	}
-	for i := 0; i < len(data); i++ {
+	if end := lastRowOnOwnLine(data); end > 0 {
+		return end, false
+	}
+	return walkRows(data, 0, false)
+}
+
+// walkRows is cutJSON byte by byte, from a place between two rows.
+func walkRows(data []byte, from int, inArray bool) (end int, endInArray bool) {
+	for i := from; i < len(data); i++ {
 		switch c := data[i]; {
 		case c == '[' && !inArray:
 			inArray = true

@@ -1,6 +1,10 @@
 package sample
 
-import "bytes"
+import (
+	"bytes"
+	"encoding/binary"
+	"unicode/utf8"
+)
 
 func isLineEnd(c byte) bool { return c == '\n' || c == '\r' }
 
@@ -47,4 +51,17 @@ func countLines(data []byte) int64 {
 		lines += returns - bytes.Count(data, []byte("\r\n"))
 	}
 	return int64(lines)
+}
+
+// countCharacters is utf8.RuneCount, which is slow on a file that is all one line.
+func countCharacters(data []byte) (n int) {
+	for len(data) > 0 {
+		if len(data) >= 16 && (binary.LittleEndian.Uint64(data)|binary.LittleEndian.Uint64(data[8:]))&0x8080808080808080 == 0 {
+			n, data = n+16, data[16:]
+			continue
+		}
+		_, size := utf8.DecodeRune(data)
+		n, data = n+1, data[size:]
+	}
+	return n
 }
