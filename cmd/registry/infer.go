@@ -48,7 +48,11 @@ func (c *inferCommand) Run(ctx context.Context, out *console) error {
 		return out.printJSON(result.Schema)
 	}
 	return out.show(result, func() {
-		out.line("%s: %s, %s", file.name, count(result.Rows, "row"), describeFormat(result.Format))
+		about := describeFormat(result.Format)
+		if hasRows(result.Format) {
+			about = count(result.Rows, "row") + ", " + about
+		}
+		out.line("%s: %s", file.name, about)
 		out.section("Columns", wire.Each(result.Columns, columnRow))
 		out.section("Warnings", wire.Each(result.Warnings, warningRow))
 	})

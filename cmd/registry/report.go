@@ -7,6 +7,7 @@ import (
 
 	"schemaregistry/api"
 	"schemaregistry/internal/impact"
+	"schemaregistry/internal/sample"
 	"schemaregistry/internal/wire"
 )
 
@@ -34,11 +35,14 @@ func headline(r *api.Registration) string {
 	default:
 		text += " stands"
 	}
-	if r.Rows != nil {
+	if r.Rows != nil && hasRows(r.Format) {
 		text += fmt.Sprintf(" (%s)", count(*r.Rows, "row"))
 	}
 	return text
 }
+
+// hasRows is false of a sample that only states types, as a table's catalog does.
+func hasRows(f api.FileFormat) bool { return f.Kind != sample.AvroSchema && f.Kind != sample.Spark }
 
 // printRefusal prints the parts of a problem that its detail only sums up.
 func (c *console) printRefusal(p *api.Problem) {
@@ -92,7 +96,7 @@ func warningRow(w api.Warning) []string { return []string{w.Code, w.Message} }
 func columnRow(column api.Column) []string {
 	var notes []string
 	if column.Nullable {
-		notes = append(notes, "has nulls")
+		notes = append(notes, "nullable")
 	}
 	if column.SourceName != column.Name {
 		notes = append(notes, fmt.Sprintf("from %q", column.SourceName))
