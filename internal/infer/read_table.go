@@ -44,16 +44,24 @@ func (t *table) addRow(cells [][]byte, at *place) {
 		t.short.Add(sample.Lines{Count: 1, First: at.line})
 	}
 	columns := t.columns[:len(cells)]
-	for i, text := range cells {
+	for i := range cells {
 		c := &columns[i]
-		switch {
-		case len(text) == 0 || t.nulls.has(text):
-			c.add(cell.Reading{Shape: cell.Empty}, text, at)
-		case c.symbols.dropped:
-			c.add(cell.Read(text), text, at)
-		case !c.addKnown(text):
-			c.symbols.add(text, at, c.add(cell.Read(text), text, at), t.symbolLimit)
+		if !c.symbols.dropped || len(t.nulls) > 0 {
+			t.addCell(c, cells[i], at)
+		} else if r := cell.Read(cells[i]); !c.addUsual(r) {
+			c.add(r, cells[i], at)
 		}
+	}
+}
+
+func (t *table) addCell(c *column, text []byte, at *place) {
+	switch {
+	case len(text) == 0 || t.nulls.has(text):
+		c.add(cell.Reading{Shape: cell.Empty}, text, at)
+	case c.symbols.dropped:
+		c.add(cell.Read(text), text, at)
+	case !c.addKnown(text):
+		c.symbols.add(text, at, c.add(cell.Read(text), text, at), t.symbolLimit)
 	}
 }
 

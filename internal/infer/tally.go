@@ -80,7 +80,19 @@ type column struct {
 	symbols symbolSet
 }
 
-// add counts a value, and returns the index of its tally. This is the hot path: as a rule, nothing is allocated.
+// addUsual counts a value that tells nothing new, and reports whether it was one.
+// This is the hot path, and small enough to be inlined.
+func (c *column) addUsual(r cell.Reading) bool {
+	if i := int(c.recent[r.Shape*0x9e3779b1>>28]); i < len(c.tallies) {
+		if t := &c.tallies[i]; t.Shape == r.Shape && r.Digits <= t.Digits && r.Scale <= t.Scale {
+			t.count++
+			return true
+		}
+	}
+	return false
+}
+
+// add counts a value, and returns the index of its tally. As a rule, nothing is allocated.
 func (c *column) add(r cell.Reading, text []byte, at *place) int {
 	guess := &c.recent[r.Shape*0x9e3779b1>>28]
 	i := int(*guess)

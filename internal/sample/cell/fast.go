@@ -70,6 +70,38 @@ func hasUUIDDigits(t *[36]byte) bool {
 			notHex(uint64(le.Uint32(t[19:]))|uint64(le.Uint32(t[24:]))<<32) == 0
 }
 
+// smallNumberBytes is too few for a number that an int or a float does not hold.
+const smallNumberBytes = 7
+
+// readSmallNumber is Read for text of up to smallNumberBytes that starts with a
+// digit. The commonest numbers of all are read from where their digits stand.
+func readSmallNumber(text []byte) Reading {
+	if cap(text) < 8 || text[0] == '0' {
+		return readNumeric(text)
+	}
+	size := len(text) & 7
+	digits := (binary.LittleEndian.Uint64(text[:8]) ^ zeros) & byteMasks[size]
+	others := above(digits, 9*ones)
+	if others == 0 {
+		if digits == 1 && size == 1 {
+			return Reading{Shape: Number | Bit, Digits: 1}
+		}
+		return Reading{Shape: Number, Digits: int16(size)}
+	}
+	point := bits.TrailingZeros64(others) &^ 7
+	fraction := digits >> (point & 63)
+	if others&(others-1) != 0 || byte(fraction) != '.'^'0' {
+		return readAny(text)
+	}
+	r := Reading{Number | Fraction | NeedsPoint, int16(point >> 3), int16((bits.Len64(fraction) - 1) >> 3)}
+	if size-point>>3 == len(".000") {
+		r.Shape = Number | MaybePoint
+	} else if r.Scale == 0 {
+		r.Shape |= ZeroFraction
+	}
+	return r
+}
+
 // readPlainNumber reads numbers like -12, 007 and 0.25 that a double is sure to hold.
 func readPlainNumber(text []byte) Reading {
 	shape := Number
