@@ -74,7 +74,7 @@ func complete(ctx context.Context, out *console, words []string) {
 	if name, value, joined := strings.Cut(typed, "="); joined && strings.HasPrefix(name, "--") {
 		before, typed, flag = append(slices.Clip(before), name), value, name+"="
 	}
-	for _, word := range candidates(ctx, newParser(out).Model.Node, before, typed) {
+	for _, word := range candidates(ctx, newParser(out, "").Model.Node, before, typed) {
 		if strings.HasPrefix(word, typed) {
 			out.line("%s%s", flag, word)
 		}

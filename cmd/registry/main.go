@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"reflect"
 	"strconv"
 	"strings"
 	"syscall"
@@ -68,8 +69,19 @@ func main() {
 	os.Exit(run(ctx, os.Args[1:], &console{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}))
 }
 
-func newParser(out *console) *kong.Kong {
-	return kong.Must(&commands{},
+// grammar holds only the named command, if there is one: reading the flags of
+// all would take longer than most commands do.
+func grammar(name string) any {
+	for field := range reflect.TypeFor[commands]().Fields() {
+		if strings.ToLower(field.Name) == name {
+			return reflect.New(reflect.StructOf([]reflect.StructField{field})).Interface()
+		}
+	}
+	return &commands{}
+}
+
+func newParser(out *console, command string) *kong.Kong {
+	return kong.Must(grammar(command),
 		kong.Name("registry"),
 		kong.Description("A schema registry for data platforms: from a file to a version, an ALTER TABLE, and who is hit."),
 		kong.DefaultEnvars("REGISTRY"),
@@ -108,7 +120,7 @@ func run(ctx context.Context, args []string, out *console) int {
 	case args[0] == "--version":
 		args[0] = "version"
 	}
-	command, err := newParser(out).Parse(args)
+	command, err := newParser(out, args[0]).Parse(args)
 	if usage, ok := errors.AsType[*kong.ParseError](err); ok {
 		name := "registry"
 		if selected := usage.Context.Selected(); selected != nil {

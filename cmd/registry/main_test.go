@@ -44,7 +44,7 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 }
 
 func TestEveryCommandHasHelpWithAnExample(t *testing.T) {
-	for _, command := range newParser(&console{}).Model.Leaves(true) {
+	for _, command := range newParser(&console{}, "").Model.Leaves(true) {
 		if !strings.Contains(command.Detail, "  registry ") || command.Help == "" {
 			t.Errorf("%s has no example", command.FullPath())
 		}
