@@ -64,44 +64,51 @@ var objectText, arrayText = []byte("{…}"), []byte("[…]")
 
 // value profiles token i.
 func (p *jsonProfiler) value(n *node, i int) {
-	p.at.line, p.at.order = p.row.LineOf(i), p.base+int64(i)
-	var shape cell.Shape
-	switch p.row.Tokens[i].Kind {
+	var r cell.Reading
+	var text []byte
+	kind := p.row.Tokens[i].Kind
+	switch kind {
 	case sample.String:
-		p.text(n, p.row.Text(i))
+		p.text(n, i)
 		return
 	case sample.Null:
-		n.add(cell.Reading{Shape: cell.Empty}, nil, &p.at)
+		n.add(cell.Reading{Shape: cell.Empty}, nil, p.placeOf(i))
 		return
 	case sample.Object:
-		n.add(cell.Reading{Shape: cell.Object}, objectText, &p.at)
-		n.symbols.dropped = true
-		p.object(n, i)
-		return
+		r.Shape, text = cell.Object, objectText
 	case sample.Array:
-		n.add(cell.Reading{Shape: cell.Array}, arrayText, &p.at)
-		n.symbols.dropped = true
-		p.array(n, i)
-		return
+		r.Shape, text = cell.Array, arrayText
+	case sample.True:
+		r.Shape, text = cell.Boolean|cell.Literal|cell.True, p.row.Written(i)
+	case sample.False:
+		r.Shape, text = cell.Boolean|cell.Literal, p.row.Written(i)
 	case sample.Number:
-		text := p.row.Text(i)
-		if p.nulls.has(text) {
-			n.add(cell.Reading{Shape: cell.Empty}, text, &p.at)
+		if text = p.row.Written(i); p.nulls.has(text) {
+			n.add(cell.Reading{Shape: cell.Empty}, text, p.placeOf(i))
 			return
 		}
-		n.add(cell.ReadLiteral(text), text, &p.at)
-	case sample.True:
-		shape = cell.True
-		fallthrough
-	case sample.False:
-		n.add(cell.Reading{Shape: shape | cell.Boolean | cell.Literal}, p.row.Text(i), &p.at)
+		r = cell.ReadLiteral(text)
+	}
+	if !n.addUsual(r) {
+		n.add(r, text, p.placeOf(i))
 	}
 	n.symbols.dropped = true
+	if kind == sample.Object {
+		p.object(n, i)
+	} else if kind == sample.Array {
+		p.array(n, i)
+	}
 }
 
-func (p *jsonProfiler) text(n *node, text []byte) {
+func (p *jsonProfiler) placeOf(token int) *place {
+	p.at.line, p.at.order = p.row.LineOf(token), p.base+int64(token)
+	return &p.at
+}
+
+func (p *jsonProfiler) text(n *node, i int) {
+	text := p.row.Text(i)
 	if p.nulls.has(text) {
-		n.add(cell.Reading{Shape: cell.Empty}, text, &p.at)
+		n.add(cell.Reading{Shape: cell.Empty}, text, p.placeOf(i))
 		return
 	}
 	if !n.symbols.dropped && n.addKnown(text) {
@@ -111,8 +118,11 @@ func (p *jsonProfiler) text(n *node, text []byte) {
 	if p.textIsCell || n.route != nil && n.route.retyped {
 		r = cell.Read(bytes.TrimSpace(text))
 	}
-	if tally := n.add(r, text, &p.at); !n.symbols.dropped {
-		n.symbols.add(text, &p.at, tally, manySymbols)
+	if !n.symbols.dropped {
+		at := p.placeOf(i)
+		n.symbols.add(text, at, n.add(r, text, at), manySymbols)
+	} else if !n.addUsual(r) {
+		n.add(r, text, p.placeOf(i))
 	}
 }
 
@@ -160,9 +170,9 @@ func (p *jsonProfiler) listChildren(n *node, i int) bool {
 	p.visits++
 	guess := &n.firstKey // keys mostly come in the same order
 	for j, end := i+1, p.row.Next(i); j < end; j = p.row.Next(j) {
-		key := p.row.Key(j)
 		child := *guess
-		if child == nil || child.key != string(key) {
+		if child == nil || !p.row.HasPlainKey(j, child.key) {
+			key := p.row.Key(j)
 			if child = n.byKey[string(key)]; child == nil {
 				if child = p.newChild(n, key, j); child == nil {
 					return false

@@ -52,6 +52,16 @@ func (r *Row) Key(i int) []byte {
 	return r.data[t.keyStart:t.keyEnd]
 }
 
+// HasPlainKey reports whether token i has that key, written without an escape.
+// Unlike Key, it is small enough to be inlined.
+func (r *Row) HasPlainKey(i int, key string) bool {
+	t := &r.Tokens[i]
+	return !t.keyEscaped && string(r.data[t.keyStart:t.keyEnd]) == key
+}
+
+// Written returns a number or a word as it is written.
+func (r *Row) Written(i int) []byte { return r.data[r.Tokens[i].start:r.Tokens[i].end] }
+
 // Text returns the content of a string, or any other scalar as it is written.
 func (r *Row) Text(i int) []byte {
 	t := &r.Tokens[i]
@@ -69,7 +79,7 @@ func (r *Row) JSON(i int) []byte {
 	case Object, Array:
 		return r.data[t.start:containerEnd(r.data, int(t.start))]
 	default:
-		return r.data[t.start:t.end]
+		return r.Written(i)
 	}
 }
 

@@ -73,11 +73,11 @@ func hasUUIDDigits(t *[36]byte) bool {
 // smallNumberBytes is too few for a number that an int or a float does not hold.
 const smallNumberBytes = 7
 
-// readSmallNumber is Read for text of up to smallNumberBytes that starts with a
-// digit. The commonest numbers of all are read from where their digits stand.
-func readSmallNumber(text []byte) Reading {
-	if cap(text) < 8 || text[0] == '0' {
-		return readNumeric(text)
+// readPlainNumber reads numbers like -12, 007 and 0.25 that a double is sure to
+// hold. Of the commonest, like 12 and 3.5, it needs only where their digits stand.
+func readPlainNumber(text []byte) Reading {
+	if len(text) > smallNumberBytes || cap(text) < 8 || text[0]-'1' > '9'-'1' {
+		return readByValue(text)
 	}
 	size := len(text) & 7
 	digits := (binary.LittleEndian.Uint64(text[:8]) ^ zeros) & byteMasks[size]
@@ -91,7 +91,7 @@ func readSmallNumber(text []byte) Reading {
 	point := bits.TrailingZeros64(others) &^ 7
 	fraction := digits >> (point & 63)
 	if others&(others-1) != 0 || byte(fraction) != '.'^'0' {
-		return readAny(text)
+		return Reading{}
 	}
 	r := Reading{Number | Fraction | NeedsPoint, int16(point >> 3), int16((bits.Len64(fraction) - 1) >> 3)}
 	if size-point>>3 == len(".000") {
@@ -102,8 +102,8 @@ func readSmallNumber(text []byte) Reading {
 	return r
 }
 
-// readPlainNumber reads numbers like -12, 007 and 0.25 that a double is sure to hold.
-func readPlainNumber(text []byte) Reading {
+// readByValue is readPlainNumber for numbers whose flags depend on their value.
+func readByValue(text []byte) Reading {
 	shape := Number
 	if text[0] == '-' {
 		shape, text = shape|Minus, text[1:]

@@ -82,31 +82,24 @@ type Reading struct {
 
 // Read reads a cell of a table.
 func Read(text []byte) Reading {
-	switch {
-	case len(text) == 0:
+	if len(text) == 0 {
 		return Reading{Shape: Empty}
-	case len(text) <= smallNumberBytes && isDigit(text[0]):
-		return readSmallNumber(text)
+	}
+	switch {
 	case isUUID(text):
 		return Reading{Shape: UUID}
 	case isLetter(text[0]):
 		if isPlainText(text) {
 			return Reading{}
 		}
-		return readAny(text)
 	case len(text) >= len("2024-03-09") && text[4] == '-':
 		if r := readISO(text); r.Shape != Text {
 			return r
 		}
-		return readAny(text)
-	}
-	return readNumeric(text)
-}
-
-// readNumeric is Read for text that is likely a number.
-func readNumeric(text []byte) Reading {
-	if r := readPlainNumber(text); r.Shape != Text {
-		return r
+	default:
+		if r := readPlainNumber(text); r.Shape != Text {
+			return r
+		}
 	}
 	return readAny(text)
 }
