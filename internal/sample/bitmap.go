@@ -46,6 +46,22 @@ func (b bitmap) next(i int) int {
 	return i + bits.TrailingZeros64(word)
 }
 
+// A cursor goes from mark to mark without finding its word again.
+type cursor struct {
+	base int
+	word uint64 // the marks that are left, from base on
+}
+
+func (b bitmap) from(i int) cursor { return cursor{i, b[i>>6] >> (i & 63)} }
+
+func (c cursor) next(b bitmap) (int, cursor) {
+	for c.word == 0 {
+		c.base = c.base | 63 + 1
+		c.word = b[c.base>>6]
+	}
+	return c.base + bits.TrailingZeros64(c.word), cursor{c.base, c.word & (c.word - 1)}
+}
+
 // markBlocksPortably is markBlocks for any processor, eight bytes at a time.
 func markBlocksPortably(marks []uint64, data []byte, x, y, upTo byte) {
 	const ones, low7, high = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f, 0x8080808080808080

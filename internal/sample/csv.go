@@ -3,7 +3,6 @@ package sample
 import (
 	"bytes"
 	"fmt"
-	"math/bits"
 	"unicode/utf8"
 )
 
@@ -39,73 +38,63 @@ func (s *csvScanner) start(c *chunk) {
 func (s *csvScanner) row() error {
 	data := s.chunk.data
 	s.cells, s.spaced, s.scratch = s.cells[:0], s.spaced[:0], s.scratch[:0]
-	for {
-		text, ok := s.simpleCell(s.bareCells())
-		if !ok {
-			var err error
-			if text, err = s.anyCell(); err != nil {
-				return err
-			}
-			text = trimSpace(text)
+	for !s.simpleCells() {
+		text, err := s.anyCell()
+		if err != nil {
+			return err
 		}
+		text = trimSpace(text)
 		if len(s.cells) < s.maxCells {
 			s.cells = append(s.cells, text)
 		} else if len(text) > 0 {
 			return &LimitError{Limit: ColumnCount, Max: int64(s.maxCells), Line: s.line}
 		}
 		if s.i == len(data) || isLineEnd(data[s.i]) {
-			s.i = pastLineEnd(data, s.i)
-			s.line++
-			return nil
+			break
 		}
 		s.i++
 	}
+	s.i = pastLineEnd(data, s.i)
+	s.line++
+	return nil
 }
 
-// bareCells is the hot path. It reads cells for as long as each next stop is a
-// delimiter, and returns the first stop that is not.
-func (s *csvScanner) bareCells() (stop int) {
+// simpleCells is the hot path. It reads cells for as long as they are on one line
+// and need no trimming and no unescaping, and reports whether it ended the row.
+func (s *csvScanner) simpleCells() (ended bool) {
 	data, i, n := s.chunk.data, s.i, len(s.cells)
-	if s.delimiter == noDelimiter {
-		return s.stops.next(i)
-	}
 	cells := s.cells[:min(cap(s.cells), s.maxCells)]
-	base, word := i, s.stops[i>>6]>>(i&63)
-	for ; ; word &= word - 1 {
-		for word == 0 {
-			base = base | 63 + 1
-			word = s.stops[base>>6]
+	for stops := s.stops.from(i); uint(n) < uint(len(cells)); {
+		var stop int
+		if stop, stops = stops.next(s.stops); uint(stop) >= uint(len(data)) {
+			break
 		}
-		stop = base + bits.TrailingZeros64(word)
-		if uint(stop) >= uint(len(data)) || data[stop] != s.delimiter || uint(n) >= uint(len(cells)) {
-			s.cells, s.i = cells[:n], i
-			return stop
-		}
-		cells[n], n, i = data[i:stop], n+1, stop+1
-	}
-}
-
-// simpleCell reads the cell at s.i, whose first stop is given, if it needs no
-// trimming and no unescaping and is on one line.
-func (s *csvScanner) simpleCell(stop int) (text []byte, ok bool) {
-	data, start := s.chunk.data, s.i
-	if stop == len(data) || isLineEnd(data[stop]) {
-		s.i = stop
-		return data[start:stop], true
-	}
-	if stop != start || data[stop] != '"' || s.backslash {
-		return nil, false
-	}
-	for stop = s.stops.next(stop + 1); stop+1 < len(data) && !isLineEnd(data[stop]); stop = s.stops.next(stop + 1) {
-		if data[stop] == '"' {
-			if !s.endsCell(data[stop+1]) || maybeSpace[data[start+1]]|maybeSpace[data[stop-1]] != 0 {
+		from, to, c := i, stop, data[stop]
+		if c == '"' && stop == i && !s.backslash {
+			for c = 0; c != '"' && !isLineEnd(c); c = data[to] {
+				if to, stops = stops.next(s.stops); to+1 >= len(data) {
+					s.cells, s.i = cells[:n], i
+					return false
+				}
+			}
+			if from++; c != '"' || !s.endsCell(data[to+1]) || maybeSpace[data[from]]|maybeSpace[data[to-1]] != 0 {
 				break
 			}
-			s.i = stop + 1
-			return data[start+1 : stop], true
+			stop, stops = stops.next(s.stops)
+			c = data[stop]
 		}
+		if isLineEnd(c) {
+			cells[n] = data[from:to]
+			s.cells, s.i = cells[:n+1], stop
+			return true
+		}
+		if c != s.delimiter {
+			break
+		}
+		cells[n], n, i = data[from:to], n+1, stop+1
 	}
-	return nil, false
+	s.cells, s.i = cells[:n], i
+	return false
 }
 
 // anyCell reads the cell at s.i, up to the delimiter or line end after it.
