@@ -93,9 +93,10 @@ func (p *jsonProfiler) value(n *node, i int) {
 		n.add(r, text, p.placeOf(i))
 	}
 	n.symbols.dropped = true
-	if kind == sample.Object {
+	switch kind {
+	case sample.Object:
 		p.object(n, i)
-	} else if kind == sample.Array {
+	case sample.Array:
 		p.array(n, i)
 	}
 }
