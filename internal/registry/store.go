@@ -15,7 +15,8 @@ type Store interface {
 
 	// Write locks the target, shows decide its state, and commits the mutation
 	// that decide returns, whole or not at all. A nil mutation stores nothing.
-	// It returns the id of the mutation's schema, if it has one.
+	// It returns the id of the mutation's schema, if it has one. Other writes
+	// may share the transaction, so decide must not wait for one.
 	Write(ctx context.Context, target Target, decide func(Reader, *State) (*Mutation, error)) (schemaID int, err error)
 
 	// Notify tells other servers that the change log has grown. It is a hint:

@@ -18,7 +18,8 @@ const timeout = 30 * time.Second
 // Store implements registry.Store.
 type Store struct {
 	reader
-	db database
+	db    database
+	queue *writeQueue
 }
 
 var _ registry.Store = (*Store)(nil)
@@ -44,7 +45,7 @@ func connect(ctx context.Context, location string, create bool) (*Store, error) 
 	if err != nil {
 		return nil, err
 	}
-	return &Store{reader: reader{db, db}, db: db}, nil
+	return &Store{reader: reader{db, db}, db: db, queue: newWriteQueue()}, nil
 }
 
 // IsPostgres reports whether a location is a Postgres URL.

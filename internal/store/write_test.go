@@ -1,0 +1,103 @@
+package store_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"testing"
+
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"schemaregistry/internal/registry"
+	"schemaregistry/internal/store"
+)
+
+// versionCall reads inside the transaction, and then adds a version.
+func versionCall(ctx context.Context, source, sha256 string) store.Call {
+	return store.Call{Ctx: ctx, Source: source, Decide: func(db registry.Reader, state *registry.State) (*registry.Mutation, error) {
+		_, err := db.Defaults(ctx)
+		state.Source.Deleted = false
+		state.Source.LastVersion++
+		return &registry.Mutation{
+			Source: &state.Source,
+			Version: &registry.Version{
+				Source: source, Number: state.Source.LastVersion, Schema: &registry.Schema{SHA256: sha256, Text: []byte(`"int"`)}, CreatedAt: noon,
+			},
+			Entry: &registry.LogEntry{Type: registry.VersionCreated, Source: source, Details: []byte("{}"), At: noon},
+		}, err
+	}}
+}
+
+func logOf(t *testing.T, s *store.Store) (lines []string) {
+	entries, head, err := s.Log(t.Context(), registry.LogQuery{Limit: 1000})
+	if err != nil || head != int64(len(entries)) {
+		t.Fatalf("the log has %d entries and head %d: %v", len(entries), head, err)
+	}
+	for _, e := range entries {
+		lines = append(lines, fmt.Sprintf("#%d %s has id %d", e.Sequence, e.Source, e.SchemaID))
+	}
+	return lines
+}
+
+func TestWritesOfAGroupEachHaveTheirOwnOutcome(t *testing.T) {
+	onEachStore(t, func(t *testing.T, s *store.Store) {
+		ctx := t.Context()
+		must(addVersion(ctx, s, "old", registry.Schema{SHA256: "old"}))
+		left, leave := context.WithCancel(ctx)
+		leave()
+		refusal := errors.New("refused")
+		ending := func(source string, err error) store.Call {
+			return store.Call{Ctx: ctx, Source: source, Decide: func(registry.Reader, *registry.State) (*registry.Mutation, error) { return nil, err }}
+		}
+		ids, errs := s.WriteTogether(
+			versionCall(left, "left", "never"), versionCall(ctx, "z", "twice"), ending("refused", refusal),
+			ending("old", refusal), ending("dry", nil), versionCall(ctx, "m", "once"), versionCall(ctx, "a", "twice"))
+
+		equal(t, "errors", []error{context.Canceled, nil, refusal, refusal, nil, nil, nil}, errs, cmpopts.EquateErrors())
+		equal(t, "ids", []int{0, 2, 0, 0, 0, 3, 2}, ids)
+		equal(t, "the log", []string{"#1 old has id 1", "#2 a has id 2", "#3 m has id 3", "#4 z has id 2"}, logOf(t, s))
+		var names []string
+		for _, source := range must(s.Sources(ctx, registry.SourceQuery{Deleted: true})) {
+			names = append(names, source.Name)
+		}
+		equal(t, "sources", []string{"a", "m", "old", "z"}, names)
+	})
+}
+
+func TestAGroupThatCannotCommitStoresNothingAndTellsEveryWriter(t *testing.T) {
+	onEachStore(t, func(t *testing.T, s *store.Store) {
+		must(addVersion(t.Context(), s, "b", registry.Schema{SHA256: "old"}))
+		clash := versionCall(t.Context(), "b", "new")
+		decide := clash.Decide
+		clash.Decide = func(db registry.Reader, state *registry.State) (*registry.Mutation, error) {
+			state.Source.LastVersion = 0
+			return decide(db, state)
+		}
+		if _, errs := s.WriteTogether(versionCall(t.Context(), "a", "other"), clash); errs[0] == nil || errs[1] == nil {
+			t.Errorf("errors are %v, want two", errs)
+		}
+		equal(t, "the log", []string{"#1 b has id 1"}, logOf(t, s))
+	})
+}
+
+func TestGroupsOverTheSameSourcesDoNotDeadlock(t *testing.T) {
+	onEachStore(t, func(t *testing.T, s *store.Store) {
+		var writers sync.WaitGroup
+		for _, order := range [][]string{{"a", "b", "c"}, {"c", "b", "a"}, {"b", "c", "a"}} {
+			writers.Go(func() {
+				for range 10 {
+					var calls []store.Call
+					for _, source := range order {
+						calls = append(calls, versionCall(t.Context(), source, source))
+					}
+					if _, errs := s.WriteTogether(calls...); errors.Join(errs...) != nil {
+						t.Error(errs)
+					}
+				}
+			})
+		}
+		writers.Wait()
+		equal(t, "changes", 90, len(logOf(t, s)))
+	})
+}
