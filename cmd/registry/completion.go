@@ -133,12 +133,24 @@ func flagWithValue(node *kong.Node, name string) *kong.Flag {
 	return nil
 }
 
+// choices are offered for flags that kong does not check, since they may be empty or take other spellings.
+var choices = map[string]string{
+	"format":      "csv tsv json ndjson xlsx xml avro parquet spark avro-schema",
+	"delimiter":   "comma semicolon tab pipe space",
+	"decimal":     "point comma",
+	"date-order":  "dmy mdy",
+	"deletes":     "ignore terminate flag",
+	"granularity": "day second millisecond",
+}
+
 func values(ctx context.Context, server remote, value *kong.Value, typed string) (words []string) {
 	switch {
 	case value.Enum != "":
 		return value.EnumSlice()
 	case value.Name == "dialect":
 		return warehouse.Dialects()
+	case choices[value.Name] != "":
+		return strings.Fields(choices[value.Name])
 	case value.Name != "source":
 		return nil
 	}
