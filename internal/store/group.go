@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"time"
 )
@@ -13,15 +14,19 @@ const (
 	largestGroup = 32
 	// groupPatience bounds the wait for a turn, so that a slow write holds up no later group.
 	groupPatience = 10 * time.Millisecond
+	// groupLockTimeout is how long all of a group wait for a source that another server holds.
+	groupLockTimeout = 100 * time.Millisecond
 )
+
+var errLocked = errors.New("a lock was not granted in time")
 
 // writeQueue gathers writes to different sources into groups.
 type writeQueue struct {
 	turns chan struct{}
 
 	mu   sync.Mutex
-	open *group          // waiting for its turn
-	busy map[string]bool // the sources that are in a group
+	open *group         // waiting for its turn
+	busy map[string]int // writes under way, by source
 }
 
 type group struct {
@@ -30,39 +35,44 @@ type group struct {
 }
 
 func newWriteQueue() *writeQueue {
-	return &writeQueue{turns: make(chan struct{}, groupsAtOnce), busy: map[string]bool{}}
+	return &writeQueue{turns: make(chan struct{}, groupsAtOnce), busy: map[string]int{}}
 }
 
 // run returns once commit has had w, alone or in a group. The first write of a group leads it.
 func (q *writeQueue) run(w *write, commit func([]*write)) {
 	g, leads := q.join(w)
-	switch {
-	case g == nil:
-		commit([]*write{w})
-	case leads:
-		defer q.finish(g)
-		select {
-		case q.turns <- struct{}{}:
-			defer func() { <-q.turns }()
-		case <-time.After(groupPatience):
-		}
-		commit(q.seal(g))
-	default:
+	defer q.leave(w)
+	if leads {
+		q.lead(g, commit)
+	} else if g != nil {
 		<-g.done
 	}
+	if g == nil || w.retry {
+		commit([]*write{w})
+	}
+}
+
+func (q *writeQueue) lead(g *group, commit func([]*write)) {
+	defer close(g.done)
+	select {
+	case q.turns <- struct{}{}:
+		defer func() { <-q.turns }()
+	case <-time.After(groupPatience):
+	}
+	commit(q.seal(g))
 }
 
 // join returns nil for a write that is likely to wait for a lock, as others would then too.
 func (q *writeQueue) join(w *write) (g *group, leads bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if w.Source == "" || w.Exclusive || w.Consumers || q.busy[w.Source] {
+	if q.busy[w.Source]++; w.Source == "" || w.Exclusive || w.Consumers || q.busy[w.Source] > 1 {
 		return nil, false
 	}
 	if leads = q.open == nil || len(q.open.writes) == largestGroup; leads {
 		q.open = &group{done: make(chan struct{})}
 	}
-	q.open.writes, q.busy[w.Source] = append(q.open.writes, w), true
+	q.open.writes = append(q.open.writes, w)
 	return q.open, leads
 }
 
@@ -75,13 +85,12 @@ func (q *writeQueue) seal(g *group) []*write {
 	return g.writes
 }
 
-func (q *writeQueue) finish(g *group) {
+func (q *writeQueue) leave(w *write) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	for _, w := range g.writes {
+	if q.busy[w.Source]--; q.busy[w.Source] == 0 {
 		delete(q.busy, w.Source)
 	}
-	close(g.done)
 }
 
 // sharedSession is a group's transaction, which no one client's leaving may cut off.

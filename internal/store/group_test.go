@@ -41,6 +41,7 @@ func (q *heldQueue) start(target registry.Target) {
 		var sources []string
 		for _, w := range writes {
 			sources = append(sources, w.Source)
+			w.retry = slices.ContainsFunc(writes, func(w *write) bool { return w.Source == "locked" })
 		}
 		q.seen.Lock()
 		q.groups = append(q.groups, strings.Join(sources, ""))
@@ -96,5 +97,21 @@ func TestAFullGroupTakesNoMore(t *testing.T) {
 		q.write("z")
 		time.Sleep(groupPatience)
 		want("a", "b", strings.Join(full, ""), "z")
+	})
+}
+
+func TestTheWritesOfABrokenGroupGoOnAlone(t *testing.T) {
+	withHeldQueue(t, func(q *heldQueue, want func(...string)) {
+		q.write("a", "b", "c", "locked")
+		time.Sleep(groupPatience)
+		want("a", "b", "clocked")
+		for range 3 {
+			q.release <- struct{}{}
+		}
+		synctest.Wait()
+		q.seen.Lock()
+		slices.Sort(q.groups[3:]) // they race
+		q.seen.Unlock()
+		want("a", "b", "clocked", "c", "locked")
 	})
 }

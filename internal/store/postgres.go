@@ -8,6 +8,7 @@ import (
 	"net"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
@@ -188,6 +189,8 @@ func (s *postgresSession) run(ctx context.Context, statements ...statement) erro
 	}
 	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && outage(refusal) != "" {
 		err = &registry.UnavailableError{Reason: outage(refusal), Cause: err}
+	} else if ok && refusal.Code == lockNotAvailable {
+		err = &registry.UnavailableError{Reason: "the database is busy", Cause: fmt.Errorf("%w: %w", errLocked, err)}
 	} else if s.conn.Conn().IsClosed() {
 		err = &registry.UnavailableError{Reason: databaseAway, Cause: err}
 	}
@@ -201,6 +204,8 @@ func (s *postgresSession) run(ctx context.Context, statements ...statement) erro
 const (
 	databaseAway = "the database is not reachable"
 	diskFull     = "the database's disk is full"
+
+	lockNotAvailable = "55P03"
 )
 
 // outage says why Postgres cannot serve for now, or "" for an error that a retry would not mend.
@@ -266,6 +271,11 @@ func (*postgres) begin(target registry.Target) []statement {
 		statements = append(statements, sqlOf("SELECT pg_advisory_xact_lock($1)", consumerLock))
 	}
 	return statements
+}
+
+func (*postgres) waitingAtMost(limit time.Duration, statements []statement) []statement {
+	set := sqlOf(fmt.Sprint("SET LOCAL lock_timeout = ", limit.Milliseconds()))
+	return slices.Concat([]statement{set}, statements, []statement{sqlOf("SET LOCAL lock_timeout TO DEFAULT")})
 }
 
 // queueForCounter lines writers up. Waiting on the row itself wakes all of them at each commit.

@@ -165,6 +165,10 @@ func (*sqliteFile) listen(ctx context.Context, _ func()) error {
 // begin locks the whole file, whatever the target.
 func (*sqliteFile) begin(registry.Target) []statement { return []statement{sqlOf("BEGIN IMMEDIATE")} }
 
+func (*sqliteFile) waitingAtMost(_ time.Duration, statements []statement) []statement {
+	return statements
+}
+
 func (*sqliteFile) queueForCounter() []statement { return nil }
 
 func (*sqliteFile) lockSource() string { return "" }

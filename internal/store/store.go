@@ -78,6 +78,8 @@ type dialect interface {
 	begin(target registry.Target) []statement
 	// lockSource is the clause that makes a SELECT wait for other writers of its row.
 	lockSource() string
+	// waitingAtMost makes statements fail with errLocked if a row stays locked that long.
+	waitingAtMost(limit time.Duration, statements []statement) []statement
 	// queueForCounter is what, if anything, a write does before it takes the counter's row.
 	queueForCounter() []statement
 	// beginSnapshot starts a transaction that sees one moment.

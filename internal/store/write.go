@@ -18,6 +18,7 @@ type write struct {
 
 	state     registry.State
 	newSource bool // its row was inserted to have something to lock
+	retry     bool // its group broke up before anything was decided
 	mutation  *registry.Mutation
 	schemaID  int
 	err       error
@@ -29,12 +30,15 @@ var errAbandoned = errors.New("the write's transaction was abandoned")
 // Write implements registry.Store. On Postgres it takes two round trips: one
 // to lock and read, one to store and commit.
 func (s *Store) Write(ctx context.Context, target registry.Target, decide func(registry.Reader, *registry.State) (*registry.Mutation, error)) (schemaID int, err error) {
-	w := &write{Target: target, ctx: ctx, decide: decide, err: errAbandoned}
+	w := &write{Target: target, ctx: ctx, decide: decide}
 	s.queue.run(w, s.writeTogether)
 	return w.schemaID, w.err
 }
 
 func (s *Store) writeTogether(writes []*write) {
+	for _, w := range writes {
+		w.state, w.newSource, w.err = registry.State{}, false, errAbandoned
+	}
 	err := s.transact(writes)
 	for _, w := range writes {
 		if errors.Is(w.err, errAbandoned) {
@@ -60,24 +64,33 @@ func (s *Store) transact(writes []*write) error {
 
 	// Locks taken in one order cannot deadlock.
 	slices.SortFunc(writes, func(a, b *write) int { return strings.Compare(a.Source, b.Source) })
-	statements := s.db.begin(writes[0].Target)
+	var locks []statement
 	for _, w := range writes {
-		statements = append(statements, w.lock(s.db)...)
+		locks = append(locks, w.lock(s.db)...)
 	}
-	if err := tx.run(ctx, statements...); err != nil {
+	if shared {
+		locks = s.db.waitingAtMost(groupLockTimeout, locks)
+	}
+	if err := tx.run(ctx, append(s.db.begin(writes[0].Target), locks...)...); err != nil {
+		for _, w := range writes {
+			w.retry = shared && errors.Is(err, errLocked)
+		}
 		return err
 	}
 
-	stores := false
+	stores, newIDs := false, 0
 	for _, w := range writes {
+		w.state.MaxSchemaID += newIDs
 		m, err := w.decide(reader{tx, s.db}, &w.state)
 		if err == nil && m != nil {
 			err = w.ctx.Err()
 		}
 		if err != nil || m == nil {
 			w.err = err
-		} else {
-			w.mutation, stores = m, true
+			continue
+		}
+		if w.mutation, stores = m, true; m.Version != nil {
+			newIDs++
 		}
 	}
 	if !stores {

@@ -11,6 +11,7 @@ import (
 
 	"schemaregistry/internal/registry"
 	"schemaregistry/internal/store"
+	"schemaregistry/internal/testenv/pgtest"
 )
 
 // versionCall reads inside the transaction, and then adds a version.
@@ -99,5 +100,32 @@ func TestGroupsOverTheSameSourcesDoNotDeadlock(t *testing.T) {
 		}
 		writers.Wait()
 		equal(t, "changes", 90, len(logOf(t, s)))
+	})
+}
+
+func TestALockedSourceBreaksItsGroupUp(t *testing.T) {
+	t.Parallel()
+	location := pgtest.URL(t)
+	s := open(t, location)
+	must(addVersion(t.Context(), s, "held", registry.Schema{SHA256: "a"}))
+	holder := pgtest.Connect(t, location)
+	must(holder.Exec(t.Context(), "BEGIN; SELECT FROM sources FOR UPDATE"))
+
+	_, errs := s.WriteTogether(versionCall(t.Context(), "held", "b"), versionCall(t.Context(), "free", "c"))
+	equal(t, "errors", []error{store.ErrToGoAlone, store.ErrToGoAlone}, errs, cmpopts.EquateErrors())
+	equal(t, "the log", []string{"#1 held has id 1"}, logOf(t, s))
+}
+
+func TestAWriteCountsTheIdsThatItsGroupMayTakeFirst(t *testing.T) {
+	onEachStore(t, func(t *testing.T, s *store.Store) {
+		var highest int
+		s.WriteTogether(versionCall(t.Context(), "a", "a"), store.Call{
+			Ctx: t.Context(), Source: "b",
+			Decide: func(_ registry.Reader, state *registry.State) (*registry.Mutation, error) {
+				highest = state.MaxSchemaID
+				return nil, nil
+			},
+		})
+		equal(t, "the highest id", 1, highest)
 	})
 }
