@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"schemaregistry/internal/compat"
 	"schemaregistry/internal/infer"
@@ -62,6 +63,12 @@ func (w *write) follow(step func(*schema.Type, []infer.Observed) (infer.Result, 
 	result, err := step(latest, slices.Clone(observed))
 	if err != nil {
 		return nil, err
+	}
+	for _, field := range result.Observed {
+		// Only an import lets such a name in, and Postgres cannot store it as text.
+		if strings.ContainsRune(field.Path, 0) {
+			return nil, &ConflictError{fmt.Sprintf("%s takes no samples while its field %q has a NUL character", w.scope(), field.Path)}
+		}
 	}
 	w.saveObserved(observed, result.Observed)
 	w.saveSource()

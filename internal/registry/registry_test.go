@@ -169,6 +169,28 @@ func TestAServerWithoutACacheOrATailStillAnswers(t *testing.T) {
 	}
 }
 
+func TestASampleIsRefusedForAnImportedFieldThatCannotBeStored(t *testing.T) {
+	twoServers(t, func(t *testing.T, servers [2]*registry.Registry) {
+		setMode := func(mode registry.Mode) error {
+			_, err := servers[0].EditPolicy(t.Context(), "old", true, func(p *registry.Policy) error {
+				p.Mode = mode
+				return nil
+			})
+			return err
+		}
+		err := setMode(registry.Import)
+		_, adoptErr := servers[0].Adopt(t.Context(), "old", registry.Proposal{Text: []byte(`{"type":"record","name":"R","fields":[
+			{"name":"id","type":"long"},{"name":"a\u0000b","type":["null","int"],"default":null}]}`)}, 1, 0)
+		if err := errors.Join(err, adoptErr, setMode(registry.ReadWrite)); err != nil {
+			t.Fatal(err)
+		}
+		_, _, err = servers[0].Observe(t.Context(), "old", strings.NewReader("id\n1\n"), registry.Observation{})
+		if _, ok := errors.AsType[*registry.ConflictError](err); !ok || !strings.Contains(err.Error(), "NUL") {
+			t.Errorf("the sample gave %v", err)
+		}
+	})
+}
+
 func TestNoIDIsGivenPastTheLast(t *testing.T) {
 	twoServers(t, func(t *testing.T, servers [2]*registry.Registry) {
 		_, err := servers[0].EditPolicy(t.Context(), "old", false, func(p *registry.Policy) error {
