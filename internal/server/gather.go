@@ -11,7 +11,7 @@ import (
 // calls, and they are most of a warm read's cost. Gathering makes them one.
 
 // gatherFrom is the body size from which a reply, with its headers, may outgrow net/http's buffer.
-const gatherFrom = 3500
+const gatherFrom = 3850
 
 // Gathering prepares a server and its listener for that. It does nothing for TLS.
 func Gathering(server *http.Server, listener net.Listener) net.Listener {

@@ -165,7 +165,7 @@ func TestDiffAndPlanSpans(t *testing.T) {
 
 func TestRepliesOfEverySizeArriveWholeOnOneConnection(t *testing.T) {
 	s := start(t)
-	for _, size := range []int{3000, 3900, 4096, 8192, 65536, 200_000} {
+	for _, size := range []int{3000, 3800, 3900, 4096, 8192, 65536, 200_000} {
 		schema := fmt.Sprintf(`{"type":"int","doc":%q}`, strings.Repeat("x", size))
 		s.post(201, "a/versions", schema)
 		equal(t, "a HEAD's body", "", s.call(200, "HEAD /v1/sources/a/versions/latest/schema", "").Body)
