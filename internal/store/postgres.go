@@ -257,6 +257,8 @@ func (p *postgres) listen(ctx context.Context, wake func()) error {
 
 // begin also sets a timeout that frees the locks of a server that vanished in mid-write, and
 // stops Postgres from planning these key look-ups anew each time, which costs more than running them.
+// A plan that is kept must use an index, though its table was tiny when it was made. Ruling out
+// scans inflates the cost of reading the registry's one row, which would then be compiled.
 func (*postgres) begin(target registry.Target) []statement {
 	lock := "pg_advisory_xact_lock_shared"
 	if target.Exclusive {
@@ -265,7 +267,8 @@ func (*postgres) begin(target registry.Target) []statement {
 	statements := []statement{
 		sqlOf("BEGIN ISOLATION LEVEL READ COMMITTED"),
 		sqlOf(`SELECT set_config('idle_in_transaction_session_timeout', '60s', true),
-			set_config('plan_cache_mode', 'force_generic_plan', true), `+lock+"($1)", writeLock),
+			set_config('plan_cache_mode', 'force_generic_plan', true),
+			set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true), `+lock+"($1)", writeLock),
 	}
 	if target.Consumers {
 		statements = append(statements, sqlOf("SELECT pg_advisory_xact_lock($1)", consumerLock))

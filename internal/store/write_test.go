@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp/cmpopts"
 
@@ -128,4 +129,26 @@ func TestAWriteCountsTheIdsThatItsGroupMayTakeFirst(t *testing.T) {
 		})
 		equal(t, "the highest id", 1, highest)
 	})
+}
+
+func TestWritesScanNoTableThatWasSmallWhenAnalyzed(t *testing.T) {
+	t.Parallel()
+	const writes = 100
+	location := pgtest.URL(t)
+	s, conn := open(t, location), pgtest.Connect(t, location)
+	for n := range writes {
+		if n == 5 {
+			must(conn.Exec(t.Context(), "ANALYZE"))
+		}
+		must(addVersion(t.Context(), s, fmt.Sprint("source", n), registry.Schema{SHA256: fmt.Sprint(n)}))
+	}
+	s.Close() // a session reports its counts as it ends
+	var inserted, scanned int
+	for deadline := time.Now().Add(time.Minute); inserted < writes && time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
+		if err := conn.QueryRow(t.Context(), `SELECT min(n_tup_ins), sum(seq_tup_read) FROM pg_stat_user_tables
+			WHERE schemaname = current_schema AND relname IN ('sources', 'schemas', 'versions')`).Scan(&inserted, &scanned); err != nil {
+			t.Fatal(err)
+		}
+	}
+	equal(t, "rows inserted, and rows scanned", [2]int{writes, 0}, [2]int{inserted, scanned})
 }
