@@ -26,6 +26,15 @@ func (w *write) merge(profile *infer.Profile, o Observation) (*Outcome, error) {
 	return outcome, nil
 }
 
+// ParseRename reads "old:new".
+func ParseRename(text string) (infer.Rename, error) {
+	from, to, _ := strings.Cut(text, ":")
+	if from == "" || to == "" {
+		return infer.Rename{}, invalid("rename", "%q is not old:new", text)
+	}
+	return infer.Rename{From: from, To: to}, nil
+}
+
 // ConfirmRename says that the absent field from is now called to, or, if to is
 // empty, that it is gone for good.
 func (r *Registry) ConfirmRename(ctx context.Context, source, from, to string, o WriteOptions) (*Outcome, error) {

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"encoding/json"
 	"math"
 	"net/http"
@@ -68,11 +69,8 @@ func (q *query) readOptions() sample.Options {
 
 func (q *query) renames() (renames []infer.Rename) {
 	for _, text := range q.list("rename") {
-		from, to, _ := strings.Cut(text, ":")
-		if from == "" || to == "" {
-			q.fail("rename", "%q is not old:new", text)
-		}
-		renames = append(renames, infer.Rename{From: from, To: to})
+		rename, err := registry.ParseRename(text)
+		renames, q.err = append(renames, rename), cmp.Or(q.err, err)
 	}
 	return renames
 }

@@ -12,7 +12,6 @@ import (
 	"path"
 	"strings"
 
-	"schemaregistry/internal/infer"
 	"schemaregistry/internal/registry"
 	"schemaregistry/internal/sample"
 	"schemaregistry/internal/server/route"
@@ -79,11 +78,11 @@ func (u upload) observation(o registry.WriteOptions) (registry.Observation, erro
 		},
 	}
 	for _, line := range lines(u.form.Get("rename")) {
-		from, to, _ := strings.Cut(line, ":")
-		if from == "" || to == "" {
-			return observation, invalid("rename", "%q is not old:new", line)
+		rename, err := registry.ParseRename(line)
+		if err != nil {
+			return observation, err
 		}
-		observation.Renames = append(observation.Renames, infer.Rename{From: from, To: to})
+		observation.Renames = append(observation.Renames, rename)
 	}
 	return observation, nil
 }
