@@ -49,7 +49,7 @@ var clickhouse = dialect{
 
 	swap: swapBy(
 		step{"EXCHANGE TABLES {table} AND {new}", "Put the new table in place.", BlocksNothing},
-		step{"RENAME TABLE {new} TO {old}", "Keep the old table under another name.", BlocksNothing},
+		step{"RENAME TABLE {new} TO {old}", keepOld, BlocksNothing},
 	),
 
 	advice: func(p *planner) []string {

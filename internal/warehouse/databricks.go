@@ -82,8 +82,8 @@ var databricks = dialect{
 	nestedChanges: byPath,
 
 	swap: swapBy(
-		step{"ALTER TABLE {table} RENAME TO {old}", "Keep the old table under another name.", BlocksReads},
-		step{"ALTER TABLE {new} RENAME TO {table}", "Put the new table in its place.", BlocksReads},
+		step{"ALTER TABLE {table} RENAME TO {old}", keepOld, BlocksReads},
+		step{"ALTER TABLE {new} RENAME TO {table}", placeNew, BlocksReads},
 	),
 }
 

@@ -40,6 +40,6 @@ var snowflake = dialect{
 
 	swap: swapBy(
 		step{"ALTER TABLE {table} SWAP WITH {new}", "Put the new table in place.", BlocksNothing},
-		step{"ALTER TABLE {new} RENAME TO {old}", "Keep the old table under another name.", BlocksNothing},
+		step{"ALTER TABLE {new} RENAME TO {old}", keepOld, BlocksNothing},
 	),
 }
