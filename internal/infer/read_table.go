@@ -136,7 +136,8 @@ func (r *reader) finishTable(f *sample.File, body, last *table, notes *sample.No
 		keys[i] = columnKey(name, uses[name])
 		root.adopt(&node{column: c, key: keys[i], order: r.fileOrder + int64(i)})
 	}
-	if r.warnOfRaggedRows(f, body); header {
+	r.warnOfRaggedRows(f, body)
+	if header {
 		r.warnOfSecondHeader(f, body)
 	}
 	return root, keys

@@ -80,10 +80,12 @@ type column struct {
 	symbols symbolSet
 }
 
+func recentSlot(s cell.Shape) cell.Shape { return s * 0x9e3779b1 >> 28 }
+
 // addUsual counts a value that tells nothing new, and reports whether it was one.
 // This is the hot path, and small enough to be inlined.
 func (c *column) addUsual(r cell.Reading) bool {
-	if i := int(c.recent[r.Shape*0x9e3779b1>>28]); i < len(c.tallies) {
+	if i := int(c.recent[recentSlot(r.Shape)]); i < len(c.tallies) {
 		if t := &c.tallies[i]; t.Shape == r.Shape && r.Digits <= t.Digits && r.Scale <= t.Scale {
 			t.count++
 			return true
@@ -94,7 +96,7 @@ func (c *column) addUsual(r cell.Reading) bool {
 
 // add counts a value, and returns the index of its tally. As a rule, nothing is allocated.
 func (c *column) add(r cell.Reading, text []byte, at *place) int {
-	guess := &c.recent[r.Shape*0x9e3779b1>>28]
+	guess := &c.recent[recentSlot(r.Shape)]
 	i := int(*guess)
 	if i >= len(c.tallies) || c.tallies[i].Shape != r.Shape {
 		if i = c.find(r.Shape); i < 0 {
