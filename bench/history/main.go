@@ -10,13 +10,13 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"slices"
 	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/stdlib"
 
+	"schemaregistry/bench/internal/load"
 	"schemaregistry/bench/internal/scratch"
 )
 
@@ -94,4 +94,4 @@ func (t *timings) measure(work func() error) error {
 }
 
 // seconds returns the median.
-func (t timings) seconds() float64 { return slices.Sorted(slices.Values(t))[len(t)/2].Seconds() }
+func (t timings) seconds() float64 { return load.Median(t).Seconds() }
